@@ -1,0 +1,85 @@
+import { dropped, forTypes, number, unwrapped } from "../format-rules.ts";
+import type { FormatRule } from "../language.ts";
+import type { SyntaxNode } from "../syntax.ts";
+import { plainValue, writeFormatSpecifier, writeStrings } from "./strings.ts";
+
+const DOCUMENTED = new Set(["function_definition", "class_definition"]);
+
+function withoutParentheses(node: SyntaxNode): SyntaxNode {
+  const inner = node.type === "parenthesized_expression" ? node.children[1] : undefined;
+  return inner ? withoutParentheses(inner) : node;
+}
+
+function docStringText(body: SyntaxNode): string | undefined {
+  const [first] = body.children;
+  if (!first || (body.parent && !DOCUMENTED.has(body.parent.type))) return undefined;
+  const only = first.type === "expression_statement" && first.children.length === 1 ? first.children[0] : first;
+  const expression = withoutParentheses(only as SyntaxNode);
+  const values = (expression.type === "concatenated_string" ? expression.children : [expression]).map(plainValue);
+  return values.includes(undefined) ? undefined : values.join("");
+}
+
+export function docString(body: SyntaxNode): string | undefined {
+  return docStringText(body)?.replace(/^[ \t]+/gm, "");
+}
+
+const statements: FormatRule = (node, out) => {
+  out.group(node.type, docStringText(node) === undefined ? node.children : node.children.slice(1));
+};
+
+/** `a, b` and `(a, b)` are one tuple, and `(a)` is none. */
+const tuple: FormatRule = (node, out) => {
+  const items = node.namedChildren;
+  if (items.length === 1 && !node.ofType(",")) out.write(items[0]);
+  else out.group("tuple", items);
+};
+
+const onlyChild: FormatRule = (node, out) =>
+  node.children.length === 1 ? out.write(node.children[0]) : out.plain(node);
+
+const namesOnly: FormatRule = (node, out) => out.group(node.type, node.namedChildren);
+
+function itemsOf(node: SyntaxNode): SyntaxNode[] {
+  const inner = withoutParentheses(node);
+  return inner.type === "tuple" || inner.type === "expression_list" ? inner.namedChildren : [inner];
+}
+
+export const format: Record<string, FormatRule> = {
+  ...forTypes(["module", "block"], statements),
+  ...forTypes(["tuple", "expression_list", "pattern_list", "tuple_pattern", "expression_statement"], tuple),
+  ...forTypes(["integer", "float"], number),
+  ...forTypes(["type", "case_pattern"], onlyChild),
+  parenthesized_expression: unwrapped,
+  ";": dropped,
+  string: (node, out) => writeStrings([node], out),
+  concatenated_string: (node, out) => writeStrings(node.children, out),
+  format_specifier: writeFormatSpecifier,
+  subscript: (node, out) => {
+    // `a[1,]` indexes by a tuple, and `a[1]` does not.
+    const indexes = node.childrenIn("subscript");
+    out.open(node.type);
+    out.write(node.child("value"));
+    if (node.ofType(",")) out.group("tuple", indexes);
+    else out.all(indexes);
+    out.close();
+  },
+  call: (node, out) => {
+    const list = node.child("arguments");
+    out.open(node.type);
+    out.write(node.child("function"));
+    out.group("arguments", list?.type === "argument_list" ? list.namedChildren : list ? [list] : []);
+    out.close();
+  },
+  class_definition: (node, out) =>
+    out.group(
+      node.type,
+      node.children.filter((child) => child.field !== "superclasses" || child.namedChildren.length > 0),
+    ),
+  delete_statement: (node, out) => out.group(node.type, node.namedChildren.flatMap(itemsOf)),
+  with_clause: (node, out) =>
+    out.group(
+      node.type,
+      node.namedChildren.flatMap((item) => item.namedChildren.flatMap(itemsOf)),
+    ),
+  ...forTypes(["import_from_statement", "future_import_statement"], namesOnly),
+};
