@@ -1,0 +1,62 @@
+import type { FileFacts, SymbolFacts } from "../../languages/file-facts.ts";
+import type { Project, SymbolKind } from "../../languages/language.ts";
+import { symbolId } from "../../model/locator.ts";
+import { groupBy, remembered } from "../../model/order.ts";
+import { baseNameOf, folderOf } from "../../model/paths.ts";
+
+/** Enough of a symbol to choose among many without loading their files. */
+export interface SymbolEntry {
+  path: string;
+  name: string;
+  owner: string;
+  kind: SymbolKind;
+}
+
+export interface SymbolRef {
+  path: string;
+  symbol: SymbolFacts;
+}
+
+/** The indexed code, as the graph reads it. Lists come sorted by path, then by name. */
+export interface CodeBase {
+  readonly project: Project;
+  facts(path: string): FileFacts | undefined;
+  /** By own name: `add` finds `Cart.add`. */
+  symbolsNamed(name: string): readonly SymbolEntry[];
+  symbolsShaped(shape: string): readonly (SymbolEntry & { twinKey: string })[];
+  /** The files in which a reference or an import holds this name. */
+  filesMentioning(name: string): readonly string[];
+  filesWithImports(): readonly string[];
+}
+
+const symbolMaps = new WeakMap<FileFacts, Map<string, SymbolFacts>>();
+
+export function findSymbol(code: Pick<CodeBase, "facts">, path: string, name: string): SymbolRef | undefined {
+  const facts = code.facts(path);
+  if (!facts) return undefined;
+  let symbols = symbolMaps.get(facts);
+  if (!symbols) {
+    symbols = new Map(facts.symbols.map((symbol) => [symbol.name, symbol]));
+    symbolMaps.set(facts, symbols);
+  }
+  const symbol = symbols.get(name);
+  return symbol && { path, symbol };
+}
+
+export function idOf({ path, symbol }: SymbolRef): string {
+  return symbolId(path, symbol.name);
+}
+
+/** `listPaths` is called only if a resolver needs it. */
+export function projectOf(listPaths: () => readonly string[], read: (path: string) => string | undefined): Project {
+  const memos = new Map<string, unknown>();
+  const memo = <T>(key: string, compute: () => T): T => remembered(memos, key, compute) as T;
+  const paths = (): Set<string> => memo("paths", () => new Set(listPaths()));
+  return {
+    has: (path) => paths().has(path),
+    filesIn: (folder) => memo("by-folder", () => groupBy(paths(), folderOf)).get(folder) ?? [],
+    filesNamed: (baseName) => memo("by-name", () => groupBy(paths(), baseNameOf)).get(baseName) ?? [],
+    read: (path) => (paths().has(path) ? memo(`read:${path}`, () => read(path)) : undefined),
+    memo,
+  };
+}

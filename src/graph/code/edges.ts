@@ -1,0 +1,143 @@
+import { decodeReference, ownName, type Reference } from "../../languages/file-facts.ts";
+import { fileId } from "../../model/locator.ts";
+import { idOf, type SymbolRef } from "./code-base.ts";
+import type { Resolver } from "./resolver.ts";
+
+export type Relation = "calls" | "uses" | "inherits" | "imports";
+
+export interface Edge {
+  from: string;
+  relation: Relation;
+  to: string;
+  /** Found by a unique name, not through scopes and imports. */
+  guess?: true;
+}
+
+export interface Dependency {
+  ref: SymbolRef;
+  relation: Relation;
+  guess: boolean;
+}
+
+const STRENGTH: Record<Relation, number> = { imports: 0, uses: 0, calls: 1, inherits: 2 };
+
+/** The symbols that some references stand for, once each, in order of first use. */
+export function dependenciesIn(
+  resolver: Resolver,
+  path: string,
+  scope: string,
+  references: readonly Reference[],
+): { dependencies: Dependency[]; externals: string[] } {
+  const found = new Map<unknown, Dependency>();
+  const externals: string[] = [];
+  for (const reference of references) {
+    const { path: names, isCall } = decodeReference(reference);
+    const { steps, external } = resolver.resolve(path, scope, names, isCall);
+    if (external !== undefined) externals.push(external);
+    steps.forEach((step, index) => {
+      if (step) keepStronger(found, { ...step, relation: isCall && index === steps.length - 1 ? "calls" : "uses" });
+    });
+  }
+  return { dependencies: [...found.values()], externals };
+}
+
+function keepStronger(found: Map<unknown, Dependency>, next: Dependency): void {
+  const earlier = found.get(next.ref.symbol) ?? next;
+  const relation = STRENGTH[next.relation] > STRENGTH[earlier.relation] ? next.relation : earlier.relation;
+  found.set(next.ref.symbol, { ref: next.ref, relation, guess: earlier.guess && next.guess });
+}
+
+/** What a symbol calls, uses and inherits, less what its members do. */
+export function edgesFrom(resolver: Resolver, ref: SymbolRef): Edge[] {
+  const { path, symbol } = ref;
+  const found = new Map<unknown, Dependency>();
+  for (const dependency of dependenciesIn(resolver, path, symbol.name, symbol.references).dependencies)
+    keepStronger(found, dependency);
+  for (const base of symbol.bases ?? []) {
+    const step = resolver.baseType(ref, base);
+    if (step) keepStronger(found, { ...step, relation: "inherits" });
+  }
+  return [...found.values()]
+    .filter((dependency) => dependency.ref.symbol !== symbol || dependency.relation === "calls")
+    .map((dependency) => edgeTo(idOf(ref), dependency));
+}
+
+function edgeTo(from: string, { ref, relation, guess }: Dependency): Edge {
+  return { from, relation, to: idOf(ref), ...(guess ? { guess } : {}) };
+}
+
+/** The files that a file imports. */
+export function importedFiles(resolver: Resolver, path: string): string[] {
+  const files = new Set<string>();
+  for (const declaration of resolver.code.facts(path)?.imports ?? []) {
+    const meaning = resolver.scopes.imported(path, declaration);
+    const places = [
+      ...resolver.scopes.placesOf(path, declaration),
+      ...(meaning?.kind === "module" ? meaning.places : []),
+    ];
+    for (const { file } of places) files.add(file);
+    if (declaration.module === "" && meaning?.kind === "symbol") files.add(meaning.ref.path);
+  }
+  return [...files].filter((file) => file !== path && resolver.code.project.has(file));
+}
+
+/** A file's imports, and the edges of its top-level code. */
+export function edgesFromFile(resolver: Resolver, path: string): Edge[] {
+  const from = fileId(path);
+  const { dependencies } = dependenciesIn(resolver, path, "", resolver.code.facts(path)?.references ?? []);
+  return [
+    ...importedFiles(resolver, path).map((file): Edge => ({ from, relation: "imports", to: fileId(file) })),
+    ...dependencies.map((dependency) => edgeTo(from, dependency)),
+  ];
+}
+
+/** Every edge that starts in a file. */
+export function edgesIn(resolver: Resolver, path: string): Edge[] {
+  const symbols = resolver.code.facts(path)?.symbols ?? [];
+  return [...edgesFromFile(resolver, path), ...symbols.flatMap((symbol) => edgesFrom(resolver, { path, symbol }))];
+}
+
+/**
+ * The edges that end at a symbol. Edges are not stored: only the files that mention one of the symbol's names are
+ * resolved, which keeps a rebuild after an edit from touching any other file.
+ */
+export function edgesTo(resolver: Resolver, target: SymbolRef): Edge[] {
+  const { code } = resolver;
+  const id = idOf(target);
+  const names = new Set([ownName(target.symbol)]);
+  const files = new Set<string>();
+  // A set's iterator visits what is added on the way, so aliases of aliases are followed.
+  for (const name of names) {
+    for (const path of name === "default"
+      ? importersOf(resolver, [target.path, ...files])
+      : code.filesMentioning(name)) {
+      files.add(path);
+      for (const declaration of code.facts(path)?.imports ?? []) {
+        const { local } = declaration;
+        if (local === undefined || names.has(local) || (declaration.path.at(-1) ?? "default") !== name) continue;
+        const bound = resolver.scopes.imported(path, declaration);
+        const meaning = bound?.kind === "module" ? resolver.scopes.member(bound, "default") : bound;
+        if (meaning?.kind === "symbol" && meaning.ref.symbol === target.symbol) names.add(local);
+      }
+    }
+  }
+  const mentions = (reference: Reference): boolean => decodeReference(reference).path.some((name) => names.has(name));
+  return [...files]
+    .flatMap((path) => {
+      const facts = code.facts(path);
+      const users = (facts?.symbols ?? []).filter(
+        (symbol) => symbol.references.some(mentions) || symbol.bases?.some((base) => names.has(base.at(-1) ?? "")),
+      );
+      const topLevel = facts?.references.some(mentions) ? edgesFromFile(resolver, path) : [];
+      return [...topLevel, ...users.flatMap((symbol) => edgesFrom(resolver, { path, symbol }))];
+    })
+    .filter((edge) => edge.to === id);
+}
+
+/** The files that import one of these. */
+export function importersOf(resolver: Resolver, paths: readonly string[]): string[] {
+  const wanted = new Set(paths);
+  return resolver.code
+    .filesWithImports()
+    .filter((path) => importedFiles(resolver, path).some((file) => wanted.has(file)));
+}

@@ -1,0 +1,271 @@
+import { type ImportFacts, isType, lastName, ownName, qualify } from "../../languages/file-facts.ts";
+import type { Language, ModulePlace, NamePath } from "../../languages/language.ts";
+import { languageOf } from "../../languages/registry.ts";
+import { groupBy, remembered } from "../../model/order.ts";
+import { folderOf } from "../../model/paths.ts";
+import { type CodeBase, findSymbol, type SymbolRef } from "./code-base.ts";
+
+/** What a name stands for. */
+export type Meaning =
+  | { kind: "symbol"; ref: SymbolRef }
+  /** A value of a type, reached through a field. */
+  | { kind: "instance"; ref: SymbolRef }
+  | { kind: "module"; places: readonly ModulePlace[] }
+  /** Imported from outside the repository. */
+  | { kind: "external"; name: string };
+
+const WILDCARD = "*";
+/** With more files than this in a package, asking the index is cheaper than loading each. */
+const FEW_FILES = 3;
+
+/** Looks names up by the rules of scope, import and inheritance. It never guesses. */
+export class Scopes {
+  private readonly importsByFile = new Map<string, Map<string, ImportFacts[]>>();
+  private readonly modules = new Map<ImportFacts, readonly ModulePlace[]>();
+  private readonly names = new Map<string, Meaning | undefined>();
+  private readonly inProgress = new Set<string>();
+  private readonly provisional = new Map<string, Meaning | undefined>();
+  private cyclesMet = 0;
+
+  constructor(private readonly code: CodeBase) {}
+
+  /** A first name, as seen from inside the symbol `scope`. */
+  lookup(file: string, scope: string, name: string): Meaning | undefined {
+    return this.once(`name\0${file}\0${scope}\0${name}`, () => this.lookupOutward(file, scope, name));
+  }
+
+  lookupPath(file: string, scope: string, [head, ...rest]: NamePath): Meaning | undefined {
+    return this.descend(head === undefined ? undefined : this.lookup(file, scope, head), rest);
+  }
+
+  member(of: Meaning, name: string): Meaning | undefined {
+    if (of.kind === "external") return of;
+    if (of.kind === "module") return this.inPlaces(of.places, name);
+    const { path, symbol } = of.ref;
+    if (symbol.kind === "module")
+      return this.inPlaces([{ file: path, scope: symbol.name }], name) ?? this.detached(of.ref, name);
+    return this.once(`member\0${path}\0${symbol.name}\0${name}`, () => this.memberOfType(of.ref, name));
+  }
+
+  /** The type that `self` means inside a symbol. */
+  enclosingType(file: string, scope: string): SymbolRef | undefined {
+    const ref = findSymbol(this.code, file, scope);
+    if (!ref || isType(ref.symbol.kind)) return ref;
+    return ref.symbol.owner === "" ? undefined : this.ownerOf(file, ref.symbol.owner);
+  }
+
+  /** An owner may be declared in another file than its members. */
+  ownerOf(file: string, owner: string): SymbolRef | undefined {
+    const here = findSymbol(this.code, file, owner);
+    if (here) return here;
+    const meaning = this.lookup(file, outerScope(owner), lastName(owner));
+    return meaning?.kind === "symbol" ? meaning.ref : undefined;
+  }
+
+  basesOf({ path, symbol }: SymbolRef): Meaning[] {
+    return (symbol.bases ?? []).flatMap((base) => this.lookupPath(path, symbol.owner, base) ?? []);
+  }
+
+  /** The files that an import's module stands for. */
+  placesOf(file: string, declaration: ImportFacts): readonly ModulePlace[] {
+    return remembered(this.modules, declaration, () => {
+      if (declaration.module === "") return [];
+      const from = this.moduleAround(file, declaration.scope);
+      return languageOf(file)?.modules.resolve(declaration.module, from, this.code.project) ?? [];
+    });
+  }
+
+  /** What an import brings in. */
+  imported(file: string, declaration: ImportFacts): Meaning | undefined {
+    const { module, path, scope } = declaration;
+    const external: Meaning = { kind: "external", name: [module, ...path].join(" ") };
+    if (module === "") {
+      const [head = "", ...rest] = path;
+      // `use log::log` must not find itself.
+      const start = head === declaration.local ? this.unimported(file, scope, head) : this.lookup(file, scope, head);
+      return start ? this.descend(start, rest) : external;
+    }
+    const places = this.placesOf(file, declaration);
+    if (places.length === 0) return external;
+    const whole: Meaning = { kind: "module", places };
+    // A CommonJS module is its own default export.
+    return this.descend(whole, path) ?? (path.length === 1 && path[0] === "default" ? whole : undefined);
+  }
+
+  private descend(start: Meaning | undefined, path: NamePath): Meaning | undefined {
+    return path.reduce((meaning, name) => meaning && this.member(meaning, name), start);
+  }
+
+  /** Remembers an answer, and gives none to a question that depends on itself (modules import each other). */
+  private once(key: string, compute: () => Meaning | undefined): Meaning | undefined {
+    if (this.names.has(key)) return this.names.get(key);
+    if (this.inProgress.has(key)) {
+      this.cyclesMet++;
+      return undefined;
+    }
+    if (this.inProgress.size === 0) this.provisional.clear();
+    else if (this.provisional.has(key)) {
+      this.cyclesMet++;
+      return this.provisional.get(key);
+    }
+    const cyclesBefore = this.cyclesMet;
+    this.inProgress.add(key);
+    const meaning = compute();
+    this.inProgress.delete(key);
+    // An answer that met a cycle depends on where the search began, so it holds for this search only.
+    (this.cyclesMet === cyclesBefore || this.inProgress.size === 0 ? this.names : this.provisional).set(key, meaning);
+    return meaning;
+  }
+
+  private lookupOutward(file: string, innermost: string, name: string): Meaning | undefined {
+    const language = languageOf(file) as Language;
+    for (let scope = innermost; ; ) {
+      const ref = scope === "" ? undefined : findSymbol(this.code, file, scope);
+      const isNamespace = scope === "" || ref?.symbol.kind === "module";
+      const seesMembers = isNamespace || scope === innermost || language.references.implicitSelf;
+      const found =
+        (seesMembers ? this.declared(file, scope, name) : undefined) ??
+        this.throughImports(file, scope, name, (declaration) => !declaration.exportOnly) ??
+        (!isNamespace && language.references.implicitSelf ? this.inherited(file, scope, name) : undefined);
+      if (found) return found;
+      if (scope === "") break;
+      scope = ref ? ref.symbol.owner : outerScope(scope);
+    }
+    return this.unimported(file, innermost, name);
+  }
+
+  private inherited(file: string, scope: string, name: string): Meaning | undefined {
+    const ref = this.ownerOf(file, scope);
+    return ref && isType(ref.symbol.kind) ? this.member({ kind: "symbol", ref }, name) : undefined;
+  }
+
+  private unimported(file: string, scope: string, name: string): Meaning | undefined {
+    const { modules } = languageOf(file) as Language;
+    const declared = this.declared(file, scope, name) ?? this.declared(file, "", name);
+    if (declared) return declared;
+    const [sibling] = this.declaring(modules.siblings?.(file, this.code.project) ?? [], name);
+    if (sibling !== undefined) return this.declared(sibling, "", name);
+    const places = modules.root?.(name, this.moduleAround(file, scope), this.code.project) ?? [];
+    return places.length > 0 ? { kind: "module", places } : undefined;
+  }
+
+  private declared(file: string, scope: string, name: string): Meaning | undefined {
+    const ref = findSymbol(this.code, file, qualify(scope, name));
+    return ref && { kind: "symbol", ref };
+  }
+
+  /** Those of `files` that declare a top-level name. */
+  private declaring(files: readonly string[], name: string): string[] {
+    if (files.length <= FEW_FILES) return files.filter((file) => this.declared(file, "", name));
+    const declarers = new Set(
+      this.code.symbolsNamed(name).flatMap((entry) => (entry.owner === "" ? [entry.path] : [])),
+    );
+    return declarers.size === 0 ? [] : files.filter((file) => declarers.has(file));
+  }
+
+  private throughImports(
+    file: string,
+    scope: string,
+    name: string,
+    isVisible: (declaration: ImportFacts) => boolean,
+  ): Meaning | undefined {
+    const imports = remembered(this.importsByFile, file, () =>
+      groupBy(
+        this.code.facts(file)?.imports ?? [],
+        (each) => `${each.scope}\0${each.all ? WILDCARD : (each.local ?? "")}`,
+      ),
+    );
+    for (const declaration of imports.get(`${scope}\0${name}`)?.filter(isVisible) ?? []) {
+      const found = this.imported(file, declaration);
+      if (found) return found;
+    }
+    for (const declaration of imports.get(`${scope}\0${WILDCARD}`)?.filter(isVisible) ?? []) {
+      const source = this.once(`all\0${file}\0${scope}\0${declaration.module}\0${declaration.path}`, () =>
+        this.imported(file, declaration),
+      );
+      const found = source && source.kind !== "external" && name !== "default" ? this.member(source, name) : undefined;
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private inPlaces(places: readonly ModulePlace[], name: string): Meaning | undefined {
+    if (places.length > FEW_FILES) {
+      const [file] = this.declaring(
+        places.map((place) => place.file),
+        name,
+      );
+      return file === undefined ? undefined : this.declared(file, "", name);
+    }
+    for (const place of places) {
+      const found =
+        this.once(`export\0${place.file}\0${place.scope ?? ""}\0${name}`, () => this.exported(place, name)) ??
+        this.submodule(place, name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private exported({ file, scope = "" }: ModulePlace, name: string): Meaning | undefined {
+    const alias = this.throughImports(file, scope, name, (each) => each.exportOnly === true && !each.all);
+    const found =
+      alias ?? this.declared(file, scope, name) ?? this.throughImports(file, scope, name, (each) => !each.private);
+    if (found || name === "default") return found;
+    // `module.exports = api` makes the members of `api` the module's own.
+    const whole = this.throughImports(file, scope, "default", (each) => each.exportOnly === true && !each.all);
+    return whole && whole.kind !== "external" ? this.member(whole, name) : undefined;
+  }
+
+  private submodule(parent: ModulePlace, name: string): Meaning | undefined {
+    const places = languageOf(parent.file)?.modules.child?.(parent, name, this.code.project) ?? [];
+    return places.length > 0 ? { kind: "module", places } : undefined;
+  }
+
+  private memberOfType(type: SymbolRef, name: string): Meaning | undefined {
+    const { path, symbol } = type;
+    const own = this.declared(path, symbol.name, name) ?? this.detached(type, name);
+    if (own) return own;
+    const fieldType = symbol.fields?.find(([field]) => field === name)?.[1];
+    if (fieldType) {
+      const meaning = this.lookupPath(path, symbol.owner, fieldType);
+      if (meaning?.kind === "symbol") return { kind: "instance", ref: meaning.ref };
+      return meaning ?? (languageOf(path)?.modules.exact ? { kind: "external", name: fieldType.join(" ") } : undefined);
+    }
+    const valueType = symbol.valueType && this.lookupPath(path, symbol.owner, symbol.valueType);
+    if (valueType) return this.member(valueType, name);
+    for (const base of this.basesOf(type)) {
+      const found = base.kind === "external" ? undefined : this.member(base, name);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private detached(type: SymbolRef, name: string): Meaning | undefined {
+    const language = languageOf(type.path) as Language;
+    if (!language.references.detachedMethods) return undefined;
+    const entry = this.code.symbolsNamed(name).find(({ path, owner }) => {
+      if (lastName(owner) !== ownName(type.symbol) || familyOf(path) !== familyOf(type.path)) return false;
+      if (!language.modules.exact) return true;
+      if (language.modules.siblings) return folderOf(path) === folderOf(type.path);
+      return this.ownerOf(path, owner)?.symbol === type.symbol;
+    });
+    return entry && this.declared(entry.path, entry.owner, name);
+  }
+
+  private moduleAround(file: string, innermost: string): ModulePlace {
+    for (let scope = innermost; scope !== ""; scope = outerScope(scope)) {
+      if (findSymbol(this.code, file, scope)?.symbol.kind === "module") return { file, scope };
+    }
+    return { file };
+  }
+}
+
+function outerScope(scope: string): string {
+  return scope.slice(0, Math.max(scope.lastIndexOf("."), 0));
+}
+
+/** Symbols of one family can refer to each other, and be moved between its languages. */
+export function familyOf(path: string): string | undefined {
+  const language = languageOf(path);
+  return language?.family ?? language?.id;
+}

@@ -1,0 +1,44 @@
+/** A failure that the user can act on. Front doors print it without a stack trace and exit 2. */
+export class TrueupError extends Error {
+  readonly code: string;
+  /** The next step, usually a command. */
+  readonly hint: string;
+
+  constructor(details: { code: string; message: string; hint: string }) {
+    super(details.message);
+    this.name = "TrueupError";
+    this.code = details.code;
+    this.hint = details.hint;
+  }
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | undefined)?.code;
+  return typeof code === "string" ? code : undefined;
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+const SYSTEM_HINTS: Record<string, string> = {
+  EACCES: "Check the permissions of that path.",
+  EPERM: "Check the permissions of that path.",
+  EROFS: "Run this in a checkout that can be written to.",
+  ENOSPC: "Free some disk space and run it again.",
+};
+
+export function asTrueupError(error: unknown): TrueupError {
+  if (error instanceof TrueupError) return error;
+  const message = errorMessage(error);
+  if (error instanceof Error && "syscall" in error) {
+    return new TrueupError({
+      code: "io-error",
+      message,
+      hint: SYSTEM_HINTS[errorCode(error) ?? ""] ?? "Check that path.",
+    });
+  }
+  const hint = "This is a bug in trueup. Run it again with TRUEUP_DEBUG=1 for a stack trace, and report that.";
+  return new TrueupError({ code: "internal-error", message, hint });
+}

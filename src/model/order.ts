@@ -1,0 +1,26 @@
+/** By code point. Not `localeCompare`, whose order varies by machine, nor `<`, which sorts UTF-16 units. */
+export function compareText(a: string, b: string): number {
+  const length = Math.min(a.length, b.length);
+  for (let index = 0; index < length; index++) {
+    if (a.charCodeAt(index) !== b.charCodeAt(index)) return (a.codePointAt(index) ?? 0) - (b.codePointAt(index) ?? 0);
+  }
+  return a.length - b.length;
+}
+
+export function sorted(texts: Iterable<string>): string[] {
+  return [...texts].sort(compareText);
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) remembered(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** The value under `key`, computed the first time that it is asked for. */
+export function remembered<Key, Value>(cache: Map<Key, Value>, key: Key, compute: () => Value): Value {
+  if (cache.has(key)) return cache.get(key) as Value;
+  const value = compute();
+  cache.set(key, value);
+  return value;
+}
