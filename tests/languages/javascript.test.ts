@@ -162,6 +162,8 @@ differentMeaning("a.jsx", {
   "field named get": ["class A { get; b() {} }", "class A { get b() {} }"],
   ...inFunction({
     "line break after return": ["return a", "return\na"],
+    disposal: ["using a = b()", "const a = b()"],
+    "awaited disposal": ["await using a = b()", "using a = b()"],
     "last hole": ["g([a,])", "g([a,,])"],
     "only hole": ["g([])", "g([,])"],
     "pattern hole": ["const [a] = b", "const [, a] = b"],

@@ -58,6 +58,8 @@ describe("symbols", () => {
   test.each([
     "interface A<in out T, /** a */ out U extends T> {}",
     "class A { accessor b = 1; static accessor c }",
+    "type A = { abstract?: string }",
+    `import a from "a" assert { type: "json" }; for (using b of a) { await using c: C = b; }`,
     `export type * from "a"; export type * as b from "a";`,
     `type A = import("a").B<C>[]; f<typeof import("a")>();`,
     "interface A {\n  b: C\n  /** d */\n  <T>(e: T): void\n  in: 1\n}",

@@ -3,7 +3,7 @@ import { definitions } from "./definitions.ts";
 import { format } from "./format.ts";
 import { imports } from "./imports.ts";
 import { modules } from "./modules.ts";
-import { prepareJsx, prepareTypeScript } from "./prepare.ts";
+import { prepareJavaScript, prepareJsx, prepareTypeScript } from "./prepare.ts";
 import { references } from "./references.ts";
 
 const rules = { family: "javascript", definitions, imports, format, references, modules };
@@ -13,7 +13,7 @@ export const javascript: Language = {
   ...rules,
   id: "javascript",
   extensions: [".js", ".jsx", ".mjs", ".cjs"],
-  grammar: { name: "javascript", comments, prepare: prepareJsx },
+  grammar: { name: "javascript", comments, prepare: (source) => prepareJsx(prepareJavaScript(source)) },
 };
 
 export const typescript: Language = {

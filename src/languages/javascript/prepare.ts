@@ -3,6 +3,9 @@
  * fingerprinted from it, so a match inside one of those or inside a comment does no harm.
  */
 
+const USING = /\b(?:await )?using(?= +[\w$]+ *(?:=(?![=>])|:|of\b))/g;
+const IMPORT_ASSERTION = /assert(?= *\{)(?<=["'] *assert)/g;
+const ABSTRACT_KEY = /\babstract(?=\??:)/g;
 const VARIANCE =
   /\b(?:in +out|in|out)(?<=(?:[<,]|^|\*\/)[ \t]*(?:in +out|in|out))(?= +[A-Z_$][\w$]*\s*(?:[,>=]|extends\b))/gm;
 const ACCESSOR = /\baccessor(?= +(?!(?:as|in|of|instanceof|satisfies|from|is|extends|implements)\b)[\w$#])/g;
@@ -28,8 +31,15 @@ export function prepareJsx(source: string): string {
   return source.replaceAll("&", "|");
 }
 
-export function prepareTypeScript(source: string): string {
+export function prepareJavaScript(source: string): string {
   return source
+    .replace(USING, (keywords) => "const".padEnd(keywords.length))
+    .replace(IMPORT_ASSERTION, (keyword) => "with".padEnd(keyword.length));
+}
+
+export function prepareTypeScript(source: string): string {
+  return prepareJavaScript(source)
+    .replace(ABSTRACT_KEY, (key) => "_".repeat(key.length))
     .replace(AMBIGUOUS_MEMBER, (indent, offset: number) => (followsOpenMember(source, offset) ? ";" : indent))
     .replace(VARIANCE, blank)
     .replace(TYPE_ONLY_WILDCARD, blank)
