@@ -1,5 +1,5 @@
+import { atBlockLike, block, blockLike } from "./blocks.ts";
 import { CLOSERS, type Cursor } from "./cursor.ts";
-import { atItem, item } from "./items.ts";
 import { attributes, macroArguments } from "./macros.ts";
 import { pattern, singlePattern } from "./patterns.ts";
 import { binder, parenthesized, path, singleType, type, typeArguments } from "./types.ts";
@@ -19,7 +19,7 @@ const LEVELS = [
   "as",
 ];
 const PRECEDENCE = new Map(LEVELS.flatMap((operators, level) => operators.split(" ").map((text) => [text, level])));
-const ASSIGNMENT = 0;
+export const ASSIGNMENT = 0;
 const RANGE = 1;
 const COMPARISON = 4;
 const OPERAND_STARTS = new Set("( [ { - ! * & && | || .. ..= < << :: #".split(" "));
@@ -31,7 +31,7 @@ export function expression(cursor: Cursor): void {
   binary(cursor, "value", ASSIGNMENT);
 }
 
-function condition(cursor: Cursor): void {
+export function condition(cursor: Cursor): void {
   binary(cursor, "condition", ASSIGNMENT);
 }
 
@@ -46,7 +46,7 @@ function binary(cursor: Cursor, place: Place, lowest: number): void {
   operators(cursor, mark, place, lowest);
 }
 
-function operators(cursor: Cursor, mark: number, place: Place, lowest: number): void {
+export function operators(cursor: Cursor, mark: number, place: Place, lowest: number): void {
   while (true) {
     const level = PRECEDENCE.get(cursor.peek().text);
     if (level === undefined || level < lowest) return;
@@ -87,7 +87,7 @@ function unary(cursor: Cursor, place: Place): void {
   cursor.finish(mark, "unary");
 }
 
-function postfix(cursor: Cursor, mark: number): void {
+export function postfix(cursor: Cursor, mark: number): void {
   while (true) {
     if (cursor.eat("?")) cursor.finish(mark, "try");
     else if (cursor.at("(")) {
@@ -131,7 +131,7 @@ export function literal(cursor: Cursor): boolean {
   return true;
 }
 
-function primary(cursor: Cursor, place: Place): void {
+export function primary(cursor: Cursor, place: Place): void {
   const mark = cursor.mark();
   if (literal(cursor)) return;
   if (atBlockLike(cursor)) blockLike(cursor);
@@ -205,97 +205,4 @@ function closure(cursor: Cursor, place: Place): void {
   } else binary(cursor, place, ASSIGNMENT);
   cursor.label("body");
   cursor.finish(mark, "closure");
-}
-
-function atBlockLike(cursor: Cursor): boolean {
-  if (cursor.atAny("unsafe", "const", "async", "try")) return cursor.at("{", cursor.at("move", 1) ? 2 : 1);
-  if (cursor.at("for")) return !cursor.at("<", 1);
-  return cursor.atAny("{", "if", "match", "loop", "while") || (cursor.atKind("lifetime") && cursor.at(":", 1));
-}
-
-function blockLike(cursor: Cursor): void {
-  const mark = cursor.mark();
-  if (cursor.atKind("lifetime")) {
-    cursor.take("lifetime");
-    cursor.take();
-  } else if (cursor.at("{")) {
-    block(cursor);
-    return;
-  }
-  const keyword = cursor.peek().text;
-  if (keyword !== "{") cursor.take();
-  if (keyword === "for") {
-    const clause = cursor.mark();
-    cursor.field("pattern", pattern);
-    cursor.expect("in");
-    condition(cursor);
-    cursor.finish(clause, "for_clause");
-  } else if (["if", "while", "match"].includes(keyword)) condition(cursor);
-  else cursor.eat("move");
-  if (keyword === "match") {
-    cursor.expect("{");
-    cursor.sequence("}", matchArm);
-  } else block(cursor);
-  if (keyword === "if" && cursor.eat("else")) (cursor.at("if") ? blockLike : block)(cursor);
-  cursor.finish(mark, /^(if|while|for|loop|match)$/.test(keyword) ? `${keyword}_expression` : "modified_block");
-}
-
-function matchArm(cursor: Cursor): void {
-  const mark = cursor.mark();
-  attributes(cursor);
-  cursor.field("pattern", pattern);
-  cursor.finish(mark, "arm_pattern");
-  if (cursor.eat("if")) expression(cursor);
-  cursor.expect("=>");
-  const endsItself = statementExpression(cursor);
-  cursor.label("body");
-  if (!cursor.eat(",") && !endsItself && !cursor.at("}")) cursor.fail();
-  cursor.finish(mark, "match_arm");
-}
-
-/** An expression where a statement starts. Returns true if it ends in a block, and so needs no `;` or `,`. */
-export function statementExpression(cursor: Cursor): boolean {
-  const mark = cursor.mark();
-  const isBlockLike = atBlockLike(cursor);
-  if (isBlockLike) blockLike(cursor);
-  else if (atBracedMacro(cursor)) primary(cursor, "value");
-  else {
-    expression(cursor);
-    return false;
-  }
-  if (!cursor.atAny(".", "?")) return true;
-  postfix(cursor, mark);
-  operators(cursor, mark, "value", ASSIGNMENT);
-  return false;
-}
-
-function atBracedMacro(cursor: Cursor): boolean {
-  let ahead = cursor.at("::") ? 2 : 0;
-  while (cursor.atName(ahead) && cursor.at("::", ahead + 1)) ahead += 3;
-  return cursor.atName(ahead) && cursor.at("!", ahead + 1) && cursor.at("{", ahead + 2);
-}
-
-export function block(cursor: Cursor): void {
-  const mark = cursor.mark();
-  cursor.expect("{");
-  cursor.sequence("}", statement);
-  cursor.finish(mark, "block");
-}
-
-export function statement(cursor: Cursor): void {
-  if (cursor.eat(";") || attributes(cursor)) return;
-  if (atItem(cursor)) item(cursor);
-  else if (cursor.at("let")) letStatement(cursor);
-  else if (!statementExpression(cursor) && !cursor.atCloser()) cursor.expect(";");
-}
-
-export function letStatement(cursor: Cursor): void {
-  const mark = cursor.mark();
-  cursor.expect("let");
-  cursor.field("pattern", pattern);
-  if (cursor.eat(":")) cursor.field("type", type);
-  if (cursor.eat("=")) cursor.field("value", expression);
-  if (cursor.eat("else")) block(cursor);
-  cursor.expect(";");
-  cursor.finish(mark, "let_statement");
 }

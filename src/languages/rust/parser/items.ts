@@ -1,5 +1,6 @@
+import { block } from "./blocks.ts";
 import type { Cursor, Production } from "./cursor.ts";
-import { block, expression } from "./expressions.ts";
+import { expression } from "./expressions.ts";
 import { attributes, macroArguments, macroRules, tokenTree } from "./macros.ts";
 import { singlePattern } from "./patterns.ts";
 import { abi, colonAndBounds, generics, path, type, whereClause } from "./types.ts";

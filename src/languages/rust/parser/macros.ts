@@ -1,11 +1,12 @@
+import { letStatement, statement, statementExpression } from "./blocks.ts";
 import { CLOSERS, type Cursor, type Draft, type Production } from "./cursor.ts";
-import { expression, letStatement, statement, statementExpression } from "./expressions.ts";
+import { expression } from "./expressions.ts";
 import { atItem, item } from "./items.ts";
 import { pattern } from "./patterns.ts";
 import { type } from "./types.ts";
 
 /** Escapes first, so that `{{a}}` and `\u{a}` are passed over. Then the names in `{a}` and `{:a$}`. */
-const FORMAT_NAME = /\{\{|\\u\{|\\.|(?<=\{)([\p{L}_][\p{L}\w]*)(?=[}:])|(?<=[:.<^>])([\p{L}_][\p{L}\w]*)(?=\$)/gu;
+const FORMAT_NAME = /\{\{|\\u\{|\\.|\{([\p{L}_][\p{L}\w]*)(?=[}:])|(?<=[:.<^>])([\p{L}_][\p{L}\w]*)(?=\$)/gu;
 
 /** Returns whether there were any. */
 export function attributes(cursor: Cursor): boolean {
@@ -117,9 +118,9 @@ function splitFormatString(cursor: Cursor): void {
   const mark = cursor.mark();
   let from = string.start;
   for (const name of names) {
-    const start = string.start + name.index;
+    const start = string.start + name.index + (name[1] ? "{".length : 0);
     cursor.leaf("string_part", false, from, start);
-    from = start + name[0].length;
+    from = string.start + name.index + name[0].length;
     cursor.leaf("identifier", true, start, from);
   }
   cursor.leaf("string_part", false, from, string.end);

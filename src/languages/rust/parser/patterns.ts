@@ -1,5 +1,6 @@
+import { block } from "./blocks.ts";
 import type { Cursor } from "./cursor.ts";
-import { block, fieldName, literal } from "./expressions.ts";
+import { fieldName, literal } from "./expressions.ts";
 import { attributes, macroArguments } from "./macros.ts";
 import { atPath, parenthesized, path } from "./types.ts";
 

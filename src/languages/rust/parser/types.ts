@@ -1,5 +1,6 @@
+import { block } from "./blocks.ts";
 import type { Cursor } from "./cursor.ts";
-import { block, expression, literal } from "./expressions.ts";
+import { expression, literal } from "./expressions.ts";
 import { parameters } from "./items.ts";
 import { attributes, macroArguments } from "./macros.ts";
 
