@@ -44,7 +44,7 @@ function declaredBy(node: SyntaxNode, position: Position): Definition[] {
         ? assigned(node, node, position)
         : [];
     case "type_alias_statement": {
-      let nameNode = node.child("left");
+      let nameNode = node.namedChildren[0];
       while (nameNode?.children.length) nameNode = nameNode.children[0];
       return nameNode ? [{ ...position, name: nameNode.text, kind: "type", node, nameNode }] : [];
     }

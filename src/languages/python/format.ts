@@ -1,6 +1,7 @@
 import { dropped, forTypes, number, unwrapped } from "../format-rules.ts";
 import type { FormatRule } from "../language.ts";
 import type { SyntaxNode } from "../syntax.ts";
+import { annotations } from "./annotations.ts";
 import { plainValue, writeFormatSpecifier, writeStrings } from "./strings.ts";
 
 const DOCUMENTED = new Set(["function_definition", "class_definition"]);
@@ -44,6 +45,32 @@ function itemsOf(node: SyntaxNode): SyntaxNode[] {
   return inner.type === "tuple" || inner.type === "expression_list" ? inner.namedChildren : [inner];
 }
 
+/** `prepare` has the commas of `except A, B:` parsed as operators. */
+function bareExceptions(node: SyntaxNode): SyntaxNode[] {
+  const isList = node.type === "binary_operator" && node.children[1]?.text === ",";
+  return isList ? node.namedChildren.flatMap(bareExceptions) : [node];
+}
+
+const exceptClause: FormatRule = (node, out) => {
+  out.open(node.type);
+  for (const child of node.children) {
+    const exceptions = bareExceptions(child);
+    if (exceptions.length > 1) out.group("tuple", exceptions);
+    else out.write(child);
+  }
+  out.close();
+};
+
+/** `case a, b:` is `case (a, b):`. */
+const caseClause: FormatRule = (node, out) => {
+  const patterns = node.allOfType("case_pattern");
+  out.open(node.type);
+  if (node.ofType(",")) out.group("tuple", patterns);
+  else out.all(patterns);
+  out.all(node.namedChildren.filter((child) => child.type !== "case_pattern"));
+  out.close();
+};
+
 export const format: Record<string, FormatRule> = {
   ...forTypes(["module", "block"], statements),
   ...forTypes(["tuple", "expression_list", "pattern_list", "tuple_pattern", "expression_statement"], tuple),
@@ -54,15 +81,9 @@ export const format: Record<string, FormatRule> = {
   string: (node, out) => writeStrings([node], out),
   concatenated_string: (node, out) => writeStrings(node.children, out),
   format_specifier: writeFormatSpecifier,
-  subscript: (node, out) => {
-    // `a[1,]` indexes by a tuple, and `a[1]` does not.
-    const indexes = node.childrenIn("subscript");
-    out.open(node.type);
-    out.write(node.child("value"));
-    if (node.ofType(",")) out.group("tuple", indexes);
-    else out.all(indexes);
-    out.close();
-  },
+  ...annotations,
+  ...forTypes(["except_clause", "except_group_clause"], exceptClause),
+  case_clause: caseClause,
   call: (node, out) => {
     const list = node.child("arguments");
     out.open(node.type);

@@ -28,10 +28,17 @@ function importedModule(node: SyntaxNode, name: SyntaxNode): ImportDeclaration[]
   return [{ node, module: top, path: [], local: top }, ...(top === module ? [] : [{ node, module, path: [] }])];
 }
 
-function importedNames(node: SyntaxNode): ImportDeclaration[] {
-  const module = dotted(node.child("module_name"));
-  if (node.ofType("wildcard_import")) return [{ node, module, path: [], all: true }];
-  return node.childrenIn("name").map((name) => {
+function isInsideSymbol({ parent }: SyntaxNode): boolean {
+  return parent !== undefined && (parent.type.endsWith("_definition") || isInsideSymbol(parent));
+}
+
+function importedNames(statement: SyntaxNode): ImportDeclaration[] {
+  const source = statement.child("module_name");
+  const module = dotted(source);
+  // An import inside a symbol is part of its fingerprint, so its names must stay references that a rename can follow.
+  const node = source && isInsideSymbol(statement) ? source : statement;
+  if (statement.ofType("wildcard_import")) return [{ node, module, path: [], all: true }];
+  return statement.childrenIn("name").map((name) => {
     const original = dotted(name.child("name") ?? name);
     return { node, module, path: [original], local: name.child("alias")?.text ?? original };
   });

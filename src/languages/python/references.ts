@@ -75,7 +75,11 @@ function isDeclaredGlobal(name: SyntaxNode): boolean {
 
 export const references: ReferenceSyntax = {
   identifiers: new Set(["identifier"]),
-  members: { attribute: (node) => ({ object: node.child("object"), name: node.child("attribute") }) },
+  members: {
+    attribute: (node) => ({ object: node.child("object"), name: node.child("attribute") }),
+    // As in `case Color.RED:`.
+    dotted_name: ({ children: [first, , second] }) => ({ object: second && first, name: second ?? first }),
+  },
   calls: { call: (node) => node.child("function"), decorator: (node) => node.children[1] },
   transparent: { parenthesized_expression: (node) => node.children[1] },
   typeOf: constructedType,
