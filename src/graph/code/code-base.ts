@@ -12,6 +12,11 @@ export interface SymbolEntry {
   kind: SymbolKind;
 }
 
+export interface ShapedEntry extends SymbolEntry {
+  hash: string;
+  twinKey: string;
+}
+
 export interface SymbolRef {
   path: string;
   symbol: SymbolFacts;
@@ -23,7 +28,7 @@ export interface CodeBase {
   facts(path: string): FileFacts | undefined;
   /** By own name: `add` finds `Cart.add`. */
   symbolsNamed(name: string): readonly SymbolEntry[];
-  symbolsShaped(shape: string): readonly (SymbolEntry & { twinKey: string })[];
+  symbolsShaped(shape: string): readonly ShapedEntry[];
   /** The files in which a reference or an import holds this name. */
   filesMentioning(name: string): readonly string[];
   filesWithImports(): readonly string[];

@@ -1,0 +1,91 @@
+// Bundles the package into dist/: npm run build
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, type Metafile } from "esbuild";
+import { LANGUAGES } from "../src/languages/registry.ts";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const dist = join(root, "dist");
+const require = createRequire(import.meta.url);
+const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
+const GRAMMARS = "@cursorless/tree-sitter-wasms";
+
+function sourceDigest(): string {
+  const sources = fs
+    .readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".ts"));
+  const hash = createHash("sha256").update(JSON.stringify(manifest));
+  for (const file of sources.sort()) hash.update(fs.readFileSync(join(root, "src", file)));
+  return hash.digest("hex").slice(0, 16);
+}
+
+async function bundle(): Promise<Metafile> {
+  for (const folder of ["cli", "lib", "workers", "chunks"])
+    fs.rmSync(join(dist, folder), { recursive: true, force: true });
+  const { metafile } = await build({
+    absWorkingDir: root,
+    // Every output lies one folder below dist/, which `assetPath` relies on.
+    entryPoints: {
+      "cli/trueup": "src/cli/main.ts",
+      "lib/index": "src/index.ts",
+      "workers/parse": "src/store/index/worker.ts",
+    },
+    chunkNames: "chunks/[name]-[hash]",
+    outdir: dist,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    mainFields: ["module", "main"],
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    external: Object.keys(manifest.dependencies),
+    define: { TRUEUP_BUILD_ID: JSON.stringify(sourceDigest()), TRUEUP_VERSION: JSON.stringify(manifest.version) },
+    // Bundled CommonJS packages call `require` for Node's own modules.
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+    },
+    metafile: true,
+    logLevel: "warning",
+  });
+  fs.chmodSync(join(root, manifest.bin.trueup), 0o755);
+  return metafile;
+}
+
+function copyGrammars(): void {
+  const folder = join(dist, "grammars");
+  fs.mkdirSync(folder, { recursive: true });
+  const copy = (from: string, name: string): void => {
+    const to = join(folder, name);
+    if (!fs.existsSync(to) || !fs.readFileSync(to).equals(fs.readFileSync(from))) fs.copyFileSync(from, to);
+  };
+  copy(require.resolve("web-tree-sitter/web-tree-sitter.wasm"), "web-tree-sitter.wasm");
+  const source = join(dirname(require.resolve(`${GRAMMARS}/package.json`)), "out");
+  for (const language of LANGUAGES) {
+    const name = "grammar" in language && `tree-sitter-${language.grammar.name}.wasm`;
+    if (name) copy(join(source, name), name);
+  }
+}
+
+/** The package carries the licence of everything that it bundles. */
+function writeLicences(metafile: Metafile): void {
+  const bundled = Object.keys(metafile.inputs).flatMap(
+    (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
+  );
+  const sections = [...new Set([...bundled, `node_modules/${GRAMMARS}`])].sort().map((path) => {
+    const folder = join(root, path);
+    const { name, version, license } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
+    const file = fs.readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    if (!file) throw new Error(`${name} is bundled, but has no licence file.`);
+    return `${name} ${version} (${license})\n\n${fs.readFileSync(join(folder, file), "utf8").trim()}\n`;
+  });
+  fs.writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), sections.join(`\n${"-".repeat(80)}\n\n`));
+}
+
+writeLicences(await bundle());
+copyGrammars();

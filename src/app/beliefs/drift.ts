@@ -1,0 +1,77 @@
+import * as z from "zod/mini";
+import { beliefProblems } from "../../graph/belief-problems.ts";
+import type { BeliefSet, GoverningLink } from "../../graph/belief-set.ts";
+import { countStates, type StateCounts } from "../../graph/drift/anchor.ts";
+import { explain, type LinkReport } from "../../graph/drift/explain.ts";
+import type { Verdict } from "../../graph/drift/judge.ts";
+import { type Finding, fails } from "../../model/finding.ts";
+import { placeOf } from "../code/governing.ts";
+import { isInAny, requirePaths } from "../locators.ts";
+import { operation } from "../operation.ts";
+import { flag, name, names } from "../schemas.ts";
+import { type Session, withSession } from "../session.ts";
+import { requirePlan } from "./plan-listing.ts";
+
+export interface DriftResult {
+  ok: boolean;
+  /** Those that are not clean, unless all were asked for. */
+  links: LinkReport[];
+  counts: StateCounts;
+  /** What is wrong among the beliefs themselves. */
+  problems: Finding[];
+}
+
+/** Finding an old version costs a walk through git, so after a sweeping change only the first files get diffs. */
+const MAX_FILES_WITH_HISTORY = 50;
+
+/** The links of a belief and of whatever serves it, or of a plan's tasks. */
+export function linksOf(beliefs: BeliefSet, from: string | undefined, links: GoverningLink[]): GoverningLink[] {
+  if (from === undefined) return links;
+  if (from.startsWith("plan:")) {
+    const { file } = requirePlan(beliefs, from);
+    return links.filter(({ belief }) => belief.file === file);
+  }
+  const { id } = beliefs.require(from);
+  return links.filter(({ belief }) => belief.id === id || (belief.kind === "task" && belief.serves.includes(id)));
+}
+
+/** Those whose code is, or was, at or below one of the paths. */
+export function withinPaths(session: Session, verdicts: Verdict[], paths: readonly string[]): Verdict[] {
+  if (paths.length === 0) return verdicts;
+  const pathsOf = (verdict: Verdict): string[] => [placeOf(verdict).path, placeOf({ link: verdict.link }).path];
+  const folders = requirePaths(session, paths, verdicts.flatMap(pathsOf));
+  return verdicts.filter((verdict) => pathsOf(verdict).some((path) => isInAny(path, folders)));
+}
+
+export async function reportsOf(
+  { tree, beliefs, config }: Session,
+  verdicts: readonly Verdict[],
+): Promise<LinkReport[]> {
+  const explained = new Set<string>();
+  const reports: LinkReport[] = [];
+  for (const verdict of verdicts) {
+    const { path } = placeOf(verdict);
+    if (verdict.cause.kind !== "same" && explained.size < MAX_FILES_WITH_HISTORY) explained.add(path);
+    reports.push(
+      await explain(tree, beliefs, verdict, { indirect: config.check.indirect, withHistory: explained.has(path) }),
+    );
+  }
+  return reports;
+}
+
+export const drift = operation({
+  input: z.strictObject({ from: z.optional(name), paths: names, all: flag }),
+  readOnly: true,
+  run: ({ from, paths, all }, environment) =>
+    withSession(environment, async (session): Promise<DriftResult> => {
+      const { beliefs, judge } = session;
+      const verdicts = withinPaths(
+        session,
+        await judge.judgeAll(linksOf(beliefs, from, beliefs.governingLinks())),
+        paths,
+      );
+      const links = await reportsOf(session, all ? verdicts : verdicts.filter(({ state }) => state !== "clean"));
+      const problems = beliefProblems(beliefs);
+      return { ok: !links.some(fails) && !problems.some(fails), links, counts: countStates(verdicts), problems };
+    }),
+});

@@ -1,0 +1,84 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { beliefProblems } from "../graph/belief-problems.ts";
+import { countStates, type StateCounts } from "../graph/drift/anchor.ts";
+import { findingOf } from "../graph/drift/explain.ts";
+import { type Finding, fails, PARTS, type Part } from "../model/finding.ts";
+import { WORKSPACE } from "../store/workspace/layout.ts";
+import { loadWorkspace, type Workspace } from "../store/workspace/workspace.ts";
+import { ifPresent } from "../system/files.ts";
+import { reportsOf } from "./beliefs/drift.ts";
+import { type Environment, operation } from "./operation.ts";
+import { rootOf, withSession } from "./session.ts";
+
+export interface CheckResult {
+  ok: boolean;
+  findings: Finding[];
+  /** How many things were judged. With none, `ok` vouches for nothing. */
+  checked: number;
+  links?: StateCounts;
+}
+
+type PartResult = Omit<CheckResult, "ok">;
+type PartCheck = (workspace: Workspace, environment: Environment) => Promise<PartResult>;
+
+const checkGraph: PartCheck = async ({ beliefs }, environment) => {
+  if (beliefs.governingLinks().length === 0) return { checked: 0, findings: beliefProblems(beliefs) };
+  return withSession(environment, async (session) => {
+    const verdicts = await session.judge.judgeAll();
+    const reports = await reportsOf(
+      session,
+      verdicts.filter(({ state }) => state !== "clean"),
+    );
+    const findings = [
+      ...beliefProblems(session.beliefs),
+      ...reports.filter(({ severity }) => severity !== "NONE").map(findingOf),
+    ];
+    return { checked: verdicts.length, findings, links: countStates(verdicts) };
+  });
+};
+
+/** A teammate's later release can store beliefs that this one cannot judge. They must not pass unseen. */
+function unjudgeable(part: Part, folder: string): PartCheck {
+  const file = `${WORKSPACE}/${folder}`;
+  return async ({ root }) => {
+    const isUsed = ifPresent(() => fs.readdirSync(join(root, file)))?.some((entry) => !entry.startsWith("."));
+    const message = `${file} holds beliefs that this release of trueup cannot judge.`;
+    const fix = "Upgrade with: npm install trueup@latest";
+    return {
+      checked: 0,
+      findings: isUsed
+        ? [{ part, rule: "not-judged", severity: "HIGH", message, location: { file, line: 1 }, fix }]
+        : [],
+    };
+  };
+}
+
+const CHECKS: Partial<Record<Part, PartCheck>> = {
+  graph: checkGraph,
+  facts: unjudgeable("facts", "claims"),
+  agent: unjudgeable("agent", "corpus"),
+};
+
+export const check = operation({
+  input: z.strictObject({ only: z._default(z.array(z.enum(PARTS)), []) }),
+  readOnly: true,
+  async run({ only }, environment): Promise<CheckResult> {
+    const workspace = await loadWorkspace(rootOf(environment));
+    const result: CheckResult = { ok: true, findings: [], checked: 0 };
+    for (const part of PARTS.filter((each) => only.length === 0 || only.includes(each))) {
+      const { findings = [], checked = 0, ...details } = (await CHECKS[part]?.(workspace, environment)) ?? {};
+      Object.assign(result, details, {
+        findings: [...result.findings, ...findings],
+        checked: result.checked + checked,
+      });
+    }
+    const failures = result.findings.filter(fails);
+    return {
+      ...result,
+      ok: failures.length === 0,
+      findings: [...failures, ...result.findings.filter((finding) => !fails(finding))],
+    };
+  },
+});

@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import type { Verdict } from "../../graph/drift/judge.ts";
+import { asTrueupError } from "../../model/errors.ts";
+import { isWithin } from "../../model/paths.ts";
+import { COMPLETED_PLANS } from "../../store/workspace/layout.ts";
+import { type SavedRename, saveRenames } from "../beliefs/anchoring.ts";
+import { operation } from "../operation.ts";
+import { editWithCode, type Session, withSession } from "../session.ts";
+import { type IndexSummary, summarise } from "./summary.ts";
+
+export interface BuildResult extends IndexSummary {
+  /** How many files this run had to parse. */
+  parsed: number;
+  renames: SavedRename[];
+  /** The workspace files that were changed. */
+  written: string[];
+  /** Why renames could not be saved. */
+  notSaved?: string;
+}
+
+/** Plans whose tasks were ticked or unticked by hand, and that now lie in the wrong folder. */
+function misfiledPlans({ beliefs }: Session): string[] {
+  return beliefs.plans.flatMap(({ file }) => {
+    const tasks = beliefs.tasks.filter((task) => task.file === file);
+    return (tasks.length > 0 && tasks.every((task) => task.done)) === isWithin(file, COMPLETED_PLANS) ? [] : [file];
+  });
+}
+
+async function followedRenames({ judge }: Session): Promise<Verdict[]> {
+  return (await judge.judgeAll()).filter((verdict) => verdict.followedRename);
+}
+
+export const build = operation({
+  input: z.strictObject({}),
+  readOnly: false,
+  async run(_, environment): Promise<BuildResult> {
+    const { result, hasWork } = await withSession(environment, async (session) => ({
+      result: { ...summarise(session.index), parsed: session.index.refreshed.parsed, renames: [], written: [] },
+      hasWork: misfiledPlans(session).length > 0 || (await followedRenames(session)).length > 0,
+    }));
+    if (!hasWork) return result;
+    try {
+      return await editWithCode(environment, async (session, edits) => {
+        const renames = await saveRenames(session, edits, await followedRenames(session));
+        for (const file of misfiledPlans(session)) edits.open(file);
+        return { ...result, renames, written: edits.commit() };
+      });
+    } catch (error) {
+      const { code, message } = asTrueupError(error);
+      if (code !== "read-only" && code !== "io-error") throw error;
+      return { ...result, notSaved: message };
+    }
+  },
+});

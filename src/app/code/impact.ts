@@ -1,0 +1,73 @@
+import * as z from "zod/mini";
+import type { SymbolRef } from "../../graph/code/code-base.ts";
+import { type Dependent, dependentsOf } from "../../graph/code/dependents.ts";
+import type { Verdict } from "../../graph/drift/judge.ts";
+import { groupBy } from "../../model/order.ts";
+import { type CodeTarget, findCode, requireCode } from "../locators.ts";
+import { operation } from "../operation.ts";
+import { count, name } from "../schemas.ts";
+import { type Session, withSession } from "../session.ts";
+import { type GoverningBelief, governingBelief, overlaps, placeOf } from "./governing.ts";
+import { namesBelief } from "./show.ts";
+
+export interface ImpactResult {
+  id: string;
+  dependents: Dependent[];
+  /** False if more code may depend on it beyond the depth that was searched. */
+  complete: boolean;
+  /** The beliefs that govern it, then those that govern its dependents. */
+  beliefs: GoverningBelief[];
+}
+
+export const impact = operation({
+  input: z.strictObject({ locator: name, depth: count(3) }),
+  readOnly: true,
+  run: ({ locator, depth }, environment) =>
+    withSession(environment, async (session): Promise<ImpactResult> => {
+      const verdicts = await session.judge.judgeAll();
+      const { id, targets } = startingPoints(session, locator, verdicts);
+      const changed = {
+        symbols: targets.flatMap((target) => symbolsIn(session, target)),
+        files: targets.flatMap(({ ref, path }) => (ref ? [] : [path])),
+      };
+      const { dependents, isComplete } = dependentsOf(session.resolver, changed, depth);
+
+      const byPath = groupBy(verdicts, (verdict) => placeOf(verdict).path);
+      const governing = (target: CodeTarget): Verdict[] =>
+        byPath.get(target.path)?.filter((verdict) => overlaps(placeOf(verdict), target)) ?? [];
+      const reached =
+        verdicts.length === 0 ? [] : dependents.flatMap((dependent) => findCode(session, dependent.id) ?? []);
+      // A file that depends on the change through its imports or top-level code does not bring in its symbols' beliefs.
+      const further = reached.flatMap((target) =>
+        governing(target).filter((verdict) => target.ref || placeOf(verdict).kind === "file"),
+      );
+      return {
+        id,
+        dependents,
+        complete: isComplete,
+        beliefs: [...new Set([...targets.flatMap(governing), ...further])].map(governingBelief),
+      };
+    }),
+});
+
+function startingPoints(
+  session: Session,
+  locator: string,
+  verdicts: readonly Verdict[],
+): { id: string; targets: CodeTarget[] } {
+  if (!namesBelief(session, locator)) {
+    const target = requireCode(session, locator);
+    return { id: target.id, targets: [target] };
+  }
+  const { id } = session.beliefs.require(locator);
+  const own = verdicts.filter(({ belief }) => belief.id === id || belief.serves.includes(id));
+  return { id, targets: own.flatMap(({ link, now }) => findCode(session, now ?? link.to) ?? []) };
+}
+
+function symbolsIn({ index }: Session, { path, ref }: CodeTarget): SymbolRef[] {
+  const isInside = (name: string): boolean =>
+    !ref || name === ref.symbol.name || name.startsWith(`${ref.symbol.name}.`);
+  return (index.facts(path)?.symbols ?? [])
+    .filter((symbol) => isInside(symbol.name))
+    .map((symbol) => ({ path, symbol }));
+}

@@ -1,0 +1,163 @@
+import fs from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { findSymbol, type SymbolRef } from "../graph/code/code-base.ts";
+import { lastName } from "../languages/file-facts.ts";
+import { TrueupError } from "../model/errors.ts";
+import { fileId, parseCodeLocator, symbolId } from "../model/locator.ts";
+import { nearest } from "../model/nearest.ts";
+import { baseNameOf, isWithin } from "../model/paths.ts";
+import { command } from "../model/wording.ts";
+import { WORKSPACE } from "../store/workspace/layout.ts";
+import { ifPresent, pathWithin } from "../system/files.ts";
+import type { Session } from "./session.ts";
+
+/** A file or a symbol that exists. */
+export interface CodeTarget {
+  id: string;
+  path: string;
+  /** Absent for a whole file. */
+  ref?: SymbolRef;
+}
+
+type Folders = Pick<Session, "root" | "cwd">;
+
+/** The repository paths that typed text may mean, likeliest first. A locator's path starts at the root; a bare one, where the user is. */
+export function possiblePaths({ root, cwd }: Folders, typed: string, isFromLocator: boolean): string[] {
+  const text = typed.replaceAll("\\", "/");
+  const bases = isFromLocator && !/^\.\.?\//.test(text) ? [root, cwd] : [cwd, root];
+  const real = (path: string): string =>
+    join(ifPresent(() => fs.realpathSync.native(dirname(path))) ?? dirname(path), basename(path));
+  const paths = isAbsolute(text) ? [text, real(text)] : bases.map((base) => resolve(base, text));
+  return [...new Set(paths.flatMap((path) => pathWithin(root, path)?.normalize("NFC") ?? []))];
+}
+
+/** The stored forms that typed text may stand for, whether or not that code still exists. */
+export function possibleIds(folders: Folders, typed: string): string[] {
+  const isFromLocator = /^(sym|file):/.test(typed);
+  const bare = typed.replace(/^(sym|file):/, "").normalize("NFC");
+  const symbol = typed.startsWith("file:") ? undefined : parseCodeLocator(`sym:${bare}`);
+  const symbols =
+    symbol?.kind === "sym"
+      ? possiblePaths(folders, symbol.path, isFromLocator).map((path) => symbolId(path, symbol.name))
+      : [];
+  return [...symbols, ...(typed.startsWith("sym:") ? [] : possiblePaths(folders, bare, isFromLocator).map(fileId))];
+}
+
+function existing(session: Session, id: string): CodeTarget | undefined {
+  const locator = parseCodeLocator(id);
+  if (locator?.kind === "file") {
+    // The workspace's own files change whenever a link is made.
+    const isLinkable = session.tree.realFile(locator.path) && !isWithin(locator.path, WORKSPACE);
+    return isLinkable ? { id, path: locator.path } : undefined;
+  }
+  const ref = locator && findSymbol(session.index, locator.path, locator.name);
+  return ref && { id, path: ref.path, ref };
+}
+
+/** Reads a locator, a path, `path#name`, or a name that only one symbol has. */
+export function findCode(session: Session, typed: string): CodeTarget | undefined {
+  const ids = [...possibleIds(session, typed), ...(named(session, typed).length === 1 ? named(session, typed) : [])];
+  for (const id of ids) {
+    const target = existing(session, id);
+    if (target) return target;
+  }
+  return undefined;
+}
+
+function named({ index }: Session, typed: string): string[] {
+  const name = typed.replace(/^sym:/, "").normalize("NFC");
+  const entries = index
+    .symbolsNamed(lastName(name))
+    .filter((entry) => entry.name === name || entry.name.endsWith(`.${name}`));
+  return entries.map((entry) => symbolId(entry.path, entry.name));
+}
+
+export function requireCode(session: Session, typed: string): CodeTarget {
+  const target = findCode(session, typed);
+  if (target) return target;
+  const namesakes = named(session, typed);
+  if (namesakes.length > 1) {
+    const hint = `Use one of: ${namesakes.slice(0, 10).join(", ")}${namesakes.length > 10 ? ", …" : ""}`;
+    throw new TrueupError({
+      code: "ambiguous-locator",
+      message: `${namesakes.length} symbols are named ${typed}.`,
+      hint,
+    });
+  }
+  throw unknownCode(session, typed);
+}
+
+function unknownCode(session: Session, typed: string): TrueupError {
+  const { index, tree } = session;
+  const unknown = (message: string, near: readonly string[], otherwise: string): TrueupError =>
+    new TrueupError({
+      code: "unknown-locator",
+      message,
+      hint: near.length > 0 ? `The nearest are: ${near.join(", ")}` : otherwise,
+    });
+  const locators = possibleIds(session, typed).flatMap((id) => parseCodeLocator(id) ?? []);
+  const locator = locators.find(({ path }) => tree.realFile(path)) ?? locators[0];
+  const isName = !/[\\/#]|^file:/.test(typed);
+  if (!locator && !isName)
+    return unknown(
+      `${typed} is not a file or a symbol inside the repository.`,
+      [],
+      "A locator looks like sym:src/cart.ts#Cart.add or file:config.json",
+    );
+
+  if (locator?.kind === "sym" && tree.realFile(locator.path)) {
+    const { path, name } = locator;
+    const reason = tree.whyNotIndexed(path);
+    if (reason)
+      return unknown(
+        `${path} has no symbols in the index, because ${reason}.`,
+        [],
+        `Link the whole file instead: ${fileId(path)}`,
+      );
+    const facts = index.facts(path);
+    const here = nearest(name, facts?.symbols.map((symbol) => symbol.name) ?? []).map((each) => symbolId(path, each));
+    const broken = facts?.errorLines[0] ? ` It has a syntax error on line ${facts.errorLines[0]}.` : "";
+    return unknown(
+      `${path} has no symbol named ${name}.${broken}`,
+      [...new Set([...here, ...named(session, name).slice(0, 2)])],
+      `See: ${command("symbols", path)}`,
+    );
+  }
+  if (locator && !isName) {
+    const { path } = locator;
+    if (index.paths().some((each) => each.startsWith(`${path}/`)))
+      return unknown(`${path} is a folder.`, [], `Name its files, or their symbols. See: ${command("symbols", path)}`);
+    const alike = index.paths().filter((each) => baseNameOf(each).toLowerCase() === baseNameOf(path).toLowerCase());
+    const files = nearest(path, alike.length > 0 ? alike : index.paths());
+    const near = files.map((file) =>
+      locator.kind === "sym" && findSymbol(index, file, locator.name) ? symbolId(file, locator.name) : fileId(file),
+    );
+    return unknown(`There is no file ${path} to link or show.`, near, "Check the path.");
+  }
+  const ids = new Map([
+    ...index.paths().map((path) => [path, fileId(path)] as const),
+    ...index.allSymbols().map(({ path, name }) => [name, symbolId(path, name)] as const),
+  ]);
+  const near = nearest(typed.replace(/^sym:/, ""), ids.keys()).map((key) => ids.get(key) as string);
+  return unknown(`There is no file or symbol named ${typed}.`, near, "List the symbols with: trueup symbols");
+}
+
+/** Files and folders to narrow a command to. One that matches nothing is an error, never an empty answer. */
+export function requirePaths(session: Session, typed: readonly string[], alsoKnown: readonly string[] = []): string[] {
+  const known = [...session.index.paths(), ...alsoKnown];
+  return typed.map((text) => {
+    const paths = possiblePaths(session, text.replace(/^file:/, ""), text.startsWith("file:"));
+    const path = paths.find((each) => each === "" || known.some((file) => isWithin(file, each)));
+    if (path !== undefined) return path;
+    const reason = paths[0] === undefined ? undefined : session.tree.whyNotIndexed(paths[0]);
+    throw new TrueupError({
+      code: "unknown-path",
+      message: reason ? `${text} is not indexed, because ${reason}.` : `No indexed file is at or below ${text}.`,
+      hint: `The nearest are: ${nearest(paths[0] ?? text, known).join(", ")}`,
+    });
+  });
+}
+
+export function isInAny(path: string, folders: readonly string[]): boolean {
+  return folders.length === 0 || folders.some((folder) => isWithin(path, folder));
+}

@@ -1,0 +1,57 @@
+import type * as z from "zod/mini";
+import { TrueupError } from "../model/errors.ts";
+
+/** What a front door tells an operation about where it runs. */
+export interface Environment {
+  /** Any folder in the repository. Paths without a prefix are read from here. */
+  cwd: string;
+  /** Called while files are parsed. */
+  onProgress?: (done: number, total: number) => void;
+}
+
+interface Definition<Schema extends z.ZodMiniType, Output> {
+  input: Schema;
+  /** It changes no committed file. */
+  readOnly: boolean;
+  run(input: z.output<Schema>, environment: Environment): Promise<Output>;
+}
+
+/** A use case. The CLI, the MCP server and the library all call it, so they check input and answer alike. */
+export interface Operation<Schema extends z.ZodMiniType, Output> extends Omit<Definition<Schema, Output>, "run"> {
+  run(input: z.input<Schema>, environment: Environment): Promise<Output>;
+}
+
+export function operation<Schema extends z.ZodMiniType, Output>(
+  definition: Definition<Schema, Output>,
+): Operation<Schema, Output> {
+  return {
+    ...definition,
+    async run(input, environment) {
+      const parsed = definition.input.safeParse(input);
+      if (parsed.success) return definition.run(parsed.data, environment);
+      throw invalidInput(parsed.error.issues.map(describeIssue).join(" "));
+    },
+  };
+}
+
+export function invalidInput(message: string, hint = "See: trueup help"): TrueupError {
+  return new TrueupError({ code: "invalid-input", message, hint });
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const name = issue.path.length > 0 ? `\`${issue.path.join(".")}\`` : "The input";
+  switch (issue.code) {
+    case "invalid_value":
+      return `${name} must be one of: ${issue.values.join(", ")}.`;
+    case "invalid_type":
+      return `${name} must be ${issue.expected === "int" ? "a whole number" : `of type ${issue.expected}`}.`;
+    case "too_small":
+      return issue.origin === "number" ? `${name} must be at least ${issue.minimum}.` : `${name} must not be empty.`;
+    case "too_big":
+      return `${name} must be at most ${issue.maximum}${issue.origin === "string" ? " characters long" : ""}.`;
+    case "unrecognized_keys":
+      return `Unknown input: ${issue.keys.join(", ")}.`;
+    default:
+      return `${name} is not valid.`;
+  }
+}

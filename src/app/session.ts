@@ -1,0 +1,101 @@
+import { Resolver } from "../graph/code/resolver.ts";
+import { Judge } from "../graph/drift/judge.ts";
+import { TrueupError } from "../model/errors.ts";
+import { CodeIndex } from "../store/index/code-index.ts";
+import { withLock } from "../store/lock.ts";
+import { SealedDatabase } from "../store/sealed-database.ts";
+import { WorkingTree } from "../store/working-tree.ts";
+import type { Edits } from "../store/workspace/edits.ts";
+import { localPath, requireFolder, requireRoot } from "../store/workspace/layout.ts";
+import { loadWorkspace, type Workspace } from "../store/workspace/workspace.ts";
+import { SqliteError } from "../system/sqlite.ts";
+import type { Environment } from "./operation.ts";
+
+/** The beliefs and the code of a repository, both as they are now. */
+export interface Session extends Workspace {
+  /** The real path of the folder that the user is in. */
+  cwd: string;
+  index: CodeIndex;
+  tree: WorkingTree;
+  resolver: Resolver;
+  judge: Judge;
+}
+
+export function rootOf(environment: Environment): string {
+  return requireRoot(requireFolder(environment.cwd));
+}
+
+export function sessionOf(workspace: Workspace, index: CodeIndex, cwd: string): Session {
+  const tree = new WorkingTree(workspace.root, index);
+  const resolver = new Resolver(index);
+  return { ...workspace, cwd, index, tree, resolver, judge: new Judge(tree, resolver, workspace.beliefs) };
+}
+
+/**
+ * Runs `work` on an up-to-date index. If the index turns out to be damaged, it is rebuilt and `work` runs again; if it
+ * cannot be written at all, one in memory is used. So `work` must write nothing before it has read all that it needs.
+ */
+export async function withSession<Result>(
+  environment: Environment,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const workspace = await loadWorkspace(rootOf(environment));
+  const stored = localPath(workspace.root, "index.db");
+  const attempt = async (path: string | undefined, mayRebuild: boolean): Promise<Result> => {
+    let index: CodeIndex | undefined;
+    try {
+      index = await CodeIndex.open({
+        root: workspace.root,
+        path,
+        settings: workspace.config,
+        onProgress: environment.onProgress,
+      });
+      return await work(sessionOf(workspace, index, requireFolder(environment.cwd)));
+    } catch (error) {
+      const isDamage = error instanceof SqliteError && !error.isStorage;
+      const isIndexFault = error instanceof SqliteError || (!index && error instanceof Error && "syscall" in error);
+      if (path === undefined || !isIndexFault) throw error;
+      if (isDamage) SealedDatabase.discard(path);
+      return await attempt(isDamage && mayRebuild ? path : undefined, false);
+    } finally {
+      index?.close();
+    }
+  };
+  return attempt(stored, true);
+}
+
+/** Runs `work` while no other trueup process edits the workspace. */
+export async function whileLocked<Result>(
+  environment: Environment,
+  work: (newEdits: () => Edits) => Promise<Result>,
+): Promise<Result> {
+  const root = rootOf(environment);
+  const { Edits } = await import("../store/workspace/edits.ts");
+  try {
+    return await withLock(localPath(root, "workspace.lock"), () => work(() => new Edits(root)));
+  } catch (error) {
+    if (!(error instanceof SqliteError && error.isStorage)) throw error;
+    const message = `The .trueup folder cannot be written to (${error.message}).`;
+    throw new TrueupError({
+      code: "read-only",
+      message,
+      hint: "Check its permissions and the free space on the disk.",
+    });
+  }
+}
+
+/** For changes that need no index. `work` calls `edits.commit()`. */
+export function editBeliefs<Result>(
+  environment: Environment,
+  work: (workspace: Workspace, edits: Edits) => Promise<Result>,
+): Promise<Result> {
+  return whileLocked(environment, async (newEdits) => work(await loadWorkspace(rootOf(environment)), newEdits()));
+}
+
+/** For changes that read the code. `work` calls `edits.commit()`. */
+export function editWithCode<Result>(
+  environment: Environment,
+  work: (session: Session, edits: Edits) => Promise<Result>,
+): Promise<Result> {
+  return whileLocked(environment, (newEdits) => withSession(environment, (session) => work(session, newEdits())));
+}

@@ -1,0 +1,38 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import type { Environment } from "../app/operation.ts";
+import { EXIT, print, printJson, progressBar } from "./terminal.ts";
+
+/** What a command found: `result` for `--json`, and `text` for everyone else. */
+export interface Outcome {
+  result: unknown;
+  text(): string | Promise<string>;
+  /** False exits 1. */
+  ok?: boolean;
+}
+
+export interface Invocation<Options> {
+  /** The positional arguments, in order. */
+  args: string[];
+  options: Options & { json?: boolean };
+  environment: Environment;
+}
+
+/** A command's handler. It imports what it needs when it runs, so that no command loads another's code. */
+export function action<Options>(
+  run: (invocation: Invocation<Options>) => Promise<Outcome>,
+): (this: Command) => Promise<void> {
+  return async function () {
+    const options = this.optsWithGlobals() as Options & { json?: boolean; C?: string };
+    const environment = { cwd: resolve(options.C ?? "."), onProgress: progressBar() };
+    const { result, text, ok = true } = await run({ args: this.args, options, environment });
+    process.exitCode = ok ? EXIT.holds : EXIT.failed;
+    if (options.json) printJson(result);
+    else print(await text());
+  };
+}
+
+/** For an option that can be given several times. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

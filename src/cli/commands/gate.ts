@@ -1,0 +1,113 @@
+import { type Command, Option } from "commander";
+import type { Part } from "../../model/finding.ts";
+import { action, type Invocation, type Outcome, repeated } from "../action.ts";
+import { askYesOrNo, print } from "../terminal.ts";
+
+export function addGateCommands(program: Command): void {
+  program.commandsGroup("Links and the gate:");
+
+  program
+    .command("check")
+    .description("judge every belief; exit 1 if one no longer holds")
+    .option("--only <part>", "graph, facts, skills or agent (repeatable)", repeated)
+    .addOption(new Option("--format <format>", "by default, text").choices(["text", "json"]))
+    .action(
+      action<{ only?: string[]; format?: string }>(async ({ options, environment }) => {
+        options.json ||= options.format === "json";
+        const only = options.only?.flatMap((parts) => parts.split(",")) as Part[] | undefined;
+        const result = await (await import("../../app/check.ts")).check.run({ only }, environment);
+        return {
+          result,
+          ok: result.ok,
+          text: async () => (await import("../../report/findings.ts")).checkText(result),
+        };
+      }),
+    );
+
+  program
+    .command("link")
+    .description("anchor an intent, task or decision to symbols or files")
+    .argument("<from>", "such as int:session-expiry or task:auth/1")
+    .argument("<to...>", "such as sym:src/a.py#Session.refresh, file:config.json, or an intent that it serves")
+    .action(
+      action(async ({ args: [from = "", ...to], environment }) => {
+        const result = await (await import("../../app/beliefs/link.ts")).link.run({ from, to }, environment);
+        return { result, text: async () => (await import("../../report/beliefs.ts")).linkText(result) };
+      }),
+    );
+
+  program
+    .command("unlink")
+    .description("remove links")
+    .argument("<from>")
+    .argument("<to...>")
+    .action(
+      action(async ({ args: [from = "", ...to], environment }) => {
+        const result = await (await import("../../app/beliefs/link.ts")).unlink.run({ from, to }, environment);
+        return { result, text: () => result.unlinked.map((id) => `Unlinked ${result.from} from ${id}`).join("\n") };
+      }),
+    );
+
+  program
+    .command("drift")
+    .description("list the links that are not clean; exit 1 if one fails")
+    .argument("[from]", "only this belief or plan")
+    .option("--all", "list clean links too")
+    .option("--path <path>", "only code at or below this path (repeatable)", repeated)
+    .action(
+      action<{ all?: boolean; path?: string[] }>(async ({ args: [from], options: { all, path }, environment }) => {
+        const result = await (await import("../../app/beliefs/drift.ts")).drift.run(
+          { from, all, paths: path },
+          environment,
+        );
+        return {
+          result,
+          ok: result.ok,
+          text: async () => (await import("../../report/findings.ts")).driftText(result),
+        };
+      }),
+    );
+
+  program
+    .command("confirm")
+    .description("record that a belief still holds for the code as it is now")
+    .argument("[from]", "a belief or plan")
+    .argument("[to...]", "by default, each of its links that has drifted")
+    .option("--why <text>", "the reason, kept beside the link")
+    .option("--now <locator>", "move the link to this code")
+    .option("--path <path>", "every drifted link at or below this path (repeatable)", repeated)
+    .option("--all", "every drifted link")
+    .option("--proposed", "accept proposed links, instead of confirming drifted ones")
+    .option("--accept-syntax-errors", "confirm even though the file does not parse in full")
+    .option("--dry-run", "only list them")
+    .option("-y, --yes", "on a terminal, do not ask before confirming many")
+    .action(action(runConfirm));
+}
+
+interface ConfirmOptions {
+  why?: string;
+  now?: string;
+  path?: string[];
+  all?: boolean;
+  proposed?: boolean;
+  acceptSyntaxErrors?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+async function runConfirm({ args: [from, ...to], options, environment }: Invocation<ConfirmOptions>): Promise<Outcome> {
+  const { why, now, path, all, proposed, acceptSyntaxErrors, dryRun, yes, json } = options;
+  const request = { from, to, why, now, paths: path, all, proposed, acceptSyntaxErrors, dryRun };
+  const { confirm } = await import("../../app/beliefs/confirm.ts");
+  const { confirmText } = await import("../../report/beliefs.ts");
+  if (to.length === 0 && process.stdin.isTTY && process.stdout.isTTY && !yes && !json && !dryRun) {
+    const preview = await confirm.run({ ...request, dryRun: true }, environment);
+    if (preview.confirmed.length > 1) {
+      print(confirmText(preview));
+      if (!(await askYesOrNo("Confirm them?")))
+        return { result: preview, ok: false, text: () => "Nothing was confirmed." };
+    }
+  }
+  const result = await confirm.run(request, environment);
+  return { result, ok: result.refused.length === 0, text: () => confirmText(result) };
+}

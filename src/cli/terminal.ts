@@ -1,0 +1,50 @@
+import { asTrueupError, errorCode } from "../model/errors.ts";
+import { printable } from "../report/layout.ts";
+
+export const EXIT = { holds: 0, failed: 1, couldNotRun: 2 } as const;
+
+const BAR_WIDTH = 30;
+const REDRAW_MS = 80;
+
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value, undefined, process.stdout.isTTY ? 2 : undefined)}\n`);
+}
+
+export function printError(error: unknown, asJson: boolean): void {
+  const { code, message, hint } = asTrueupError(error);
+  if (process.env.TRUEUP_DEBUG) console.error(error);
+  if (asJson) printJson({ error: { code, message, hint } });
+  else process.stderr.write(printable(`error: ${message}\n${hint}\n`));
+  process.exitCode = EXIT.couldNotRun;
+}
+
+/** A reader that stops early, as `head` does, is no failure, and must not turn a failed check into a pass. */
+export function tolerateClosedOutput(): void {
+  process.stdout.on("error", (error) => {
+    if (errorCode(error) !== "EPIPE") process.exitCode = EXIT.couldNotRun;
+  });
+}
+
+/** A bar on a terminal, once the work has taken long enough to notice. Elsewhere, nothing. */
+export function progressBar(): ((done: number, total: number) => void) | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  let nextDraw = Date.now() + 2 * REDRAW_MS;
+  return (done, total) => {
+    if (done < total && Date.now() < nextDraw) return;
+    nextDraw = Date.now() + REDRAW_MS;
+    const bar = "#".repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, "-");
+    process.stderr.write(`\r\x1b[K${done < total ? `Indexing [${bar}] ${done}/${total}` : ""}`);
+  };
+}
+
+export async function askYesOrNo(question: string): Promise<boolean> {
+  const { createInterface } = await import("node:readline/promises");
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
+}

@@ -1,0 +1,90 @@
+import type { Finding, Severity } from "../model/finding.ts";
+import { groupBy } from "../model/order.ts";
+import { command } from "../model/wording.ts";
+import type { BeliefSet } from "./belief-set.ts";
+import { type Belief, taskId } from "./beliefs.ts";
+
+/** What is wrong among the beliefs themselves, usually after a merge or an edit by hand. */
+export function beliefProblems(beliefs: BeliefSet): Finding[] {
+  return [...duplicates(beliefs), ...orphans(beliefs), ...danglingReferences(beliefs), ...supersessionCycles(beliefs)];
+}
+
+function problem(
+  rule: string,
+  severity: Severity,
+  at: { file: string; line: number },
+  message: string,
+  fix: string,
+): Finding {
+  return { part: "graph", rule, severity, message, location: { file: at.file, line: at.line }, fix };
+}
+
+function duplicates(beliefs: BeliefSet): Finding[] {
+  return [...groupBy(beliefs.all, (belief) => belief.id.toLowerCase()).values()].flatMap(([first, ...others]) =>
+    others.map((other) => {
+      const message = `${other.id} is used twice: here, and at ${first?.file}:${first?.line}.`;
+      return other.kind === "task"
+        ? problem(
+            "duplicate-task",
+            "HIGH",
+            other,
+            message,
+            "Give one of the tasks a free {#number}, and change `task:` on its links to match.",
+          )
+        : problem("duplicate-id", "HIGH", other, message, "Rename one of the files.");
+    }),
+  );
+}
+
+function orphans(beliefs: BeliefSet): Finding[] {
+  return beliefs.plans.flatMap(({ slug, file, orphans }) =>
+    orphans.map(({ task, to, line }) => {
+      const id = taskId(slug, task);
+      return problem(
+        "orphan-link",
+        "HIGH",
+        { file, line },
+        `${id} is linked to ${to}, but the plan has no such task.`,
+        command("unlink", id, to),
+      );
+    }),
+  );
+}
+
+function danglingReferences(beliefs: BeliefSet): Finding[] {
+  return beliefs.all.flatMap((belief) =>
+    (["serves", "supersedes"] as const).flatMap((relation) =>
+      belief[relation]
+        .filter((id) => !beliefs.byId.has(id))
+        .map((id) => {
+          const fix =
+            relation === "serves"
+              ? command("unlink", belief.id, id)
+              : `Correct or remove \`supersedes\` in ${belief.file}.`;
+          return problem("unknown-belief", "LOW", belief, `${belief.id} ${relation} ${id}, which does not exist.`, fix);
+        }),
+    ),
+  );
+}
+
+/** Beliefs that supersede each other would all be out of force, and their links would gate nothing. */
+function supersessionCycles(beliefs: BeliefSet): Finding[] {
+  return beliefs.all
+    .filter((belief) => belief.supersedes.length > 0 && successorsOf(beliefs, belief).has(belief))
+    .map((belief) =>
+      problem(
+        "supersession-cycle",
+        "HIGH",
+        belief,
+        `${belief.id} is superseded by something that it supersedes.`,
+        `Correct \`supersedes\` in ${belief.file}.`,
+      ),
+    );
+}
+
+/** Whatever supersedes a belief, directly or not. */
+export function successorsOf(beliefs: BeliefSet, belief: Belief): Set<Belief> {
+  const found = new Set(beliefs.supersededBy(belief));
+  for (const successor of found) for (const next of beliefs.supersededBy(successor)) found.add(next);
+  return found;
+}

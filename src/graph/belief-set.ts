@@ -1,0 +1,98 @@
+import { digest } from "../model/digest.ts";
+import { TrueupError } from "../model/errors.ts";
+import { nearest } from "../model/nearest.ts";
+import { groupBy, remembered } from "../model/order.ts";
+import type { Belief, BeliefFile, Intent, Link, Memory, Plan, Task } from "./beliefs.ts";
+import { wordsOf } from "./prose.ts";
+
+export interface GoverningLink {
+  belief: Belief;
+  link: Link;
+}
+
+/** Every belief of a workspace, with what follows from their references to each other. */
+export class BeliefSet {
+  readonly all: readonly Belief[];
+  readonly plans: readonly Plan[];
+  /** More than one belief has an id when a merge brought two together. */
+  readonly byId: ReadonlyMap<string, Belief[]>;
+  private readonly successors = new Map<string, Belief[]>();
+  private readonly textDigests = new Map<Belief, string>();
+
+  constructor(files: readonly BeliefFile[]) {
+    this.all = files.flatMap((file) => file.beliefs);
+    this.plans = files.flatMap((file) => file.plan ?? []);
+    this.byId = groupBy(this.all, (belief) => belief.id);
+    for (const belief of this.all)
+      for (const old of belief.supersedes) remembered(this.successors, old, () => []).push(belief);
+  }
+
+  get intents(): Intent[] {
+    return this.all.filter((belief) => belief.kind === "intent");
+  }
+
+  get tasks(): Task[] {
+    return this.all.filter((belief) => belief.kind === "task");
+  }
+
+  get memories(): Memory[] {
+    return this.all.filter((belief) => belief.kind === "memory");
+  }
+
+  supersededBy(belief: Belief): Belief[] {
+    return this.successors.get(belief.id) ?? [];
+  }
+
+  /** A task stays in force when it is done: that is when its code exists. */
+  isInForce(belief: Belief): boolean {
+    if (belief.kind === "intent" && belief.status === "archived") return false;
+    if (belief.kind === "memory" && belief.archived) return false;
+    return this.supersededBy(belief).length === 0;
+  }
+
+  /** The links that gate. */
+  governingLinks(): GoverningLink[] {
+    return this.all
+      .filter((belief) => this.isInForce(belief))
+      .flatMap((belief) => belief.links.filter((link) => !link.proposed).map((link) => ({ belief, link })));
+  }
+
+  servedBy(belief: Belief): Belief[] {
+    return belief.serves.flatMap((id) => this.byId.get(id) ?? []);
+  }
+
+  /** A task's code answers to the intents that the task serves, so their text governs it too. */
+  textDigest(belief: Belief): string {
+    return remembered(this.textDigests, belief, () => {
+      const served = belief.kind === "task" ? this.servedBy(belief).map((each) => wordsOf(each.text)) : [];
+      return digest([wordsOf(belief.text), ...served.sort()].join("\n"));
+    });
+  }
+
+  /** The one belief that `typed` names. The prefix and the letter case may be left to this. */
+  require(typed: string): Belief {
+    const matches = this.matching(typed.normalize("NFC"));
+    const [first, second] = matches;
+    if (first && !second) return first;
+    if (first) {
+      throw new TrueupError({
+        code: "ambiguous-locator",
+        message: `${typed} names ${matches.length} beliefs: ${matches.map(({ id, file, line }) => `${id} (${file}:${line})`).join(", ")}.`,
+        hint: "Use a full locator. If two have the same one, edit the file to give one of them another number or name.",
+      });
+    }
+    const near = nearest(typed, this.byId.keys());
+    throw new TrueupError({
+      code: "unknown-locator",
+      message: `There is no intent, task or memory named ${typed}.`,
+      hint: near.length > 0 ? `The nearest are: ${near.join(", ")}` : 'Write one with: trueup intent SLUG -s "TEXT"',
+    });
+  }
+
+  private matching(typed: string): Belief[] {
+    const wanted = typed.toLowerCase();
+    const fits = ({ id }: Belief): boolean =>
+      id.toLowerCase() === wanted || id.slice(id.indexOf(":") + 1).toLowerCase() === wanted;
+    return this.byId.get(typed) ?? this.all.filter(fits);
+  }
+}

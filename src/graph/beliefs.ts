@@ -1,0 +1,76 @@
+import type { Anchor } from "./drift/anchor.ts";
+
+export const INTENT_TYPES = ["requirement", "goal", "capability"] as const;
+export const INTENT_STATUSES = ["active", "proposed", "satisfied", "archived"] as const;
+export const MEMORY_TYPES = ["decision", "constraint"] as const;
+
+/** A belief's tie to one symbol or file. */
+export interface Link {
+  to: string;
+  /** Where it is written in the belief's file. */
+  line: number;
+  /** Absent on a link that was typed by hand or imported, and never confirmed. */
+  anchor?: Anchor;
+  /** The reason given when it was last confirmed. */
+  why?: string;
+  /** A suggestion, which gates nothing until someone accepts it. */
+  proposed?: boolean;
+}
+
+export interface BeliefBase {
+  id: string;
+  /** From the repository's root. */
+  file: string;
+  line: number;
+  /** What it says, as it is shown. */
+  statement: string;
+  /** All of its prose. Links are `reworded` when this changes. */
+  text: string;
+  links: Link[];
+  serves: string[];
+  supersedes: string[];
+  /** The document that it was imported from. */
+  source?: string;
+}
+
+export interface Intent extends BeliefBase {
+  kind: "intent";
+  type: (typeof INTENT_TYPES)[number];
+  status: (typeof INTENT_STATUSES)[number];
+}
+
+export interface Task extends BeliefBase {
+  kind: "task";
+  plan: string;
+  number: number;
+  done: boolean;
+}
+
+/** A decision or a constraint, with its reasoning. */
+export interface Memory extends BeliefBase {
+  kind: "memory";
+  type: (typeof MEMORY_TYPES)[number];
+  why: string;
+  archived: boolean;
+}
+
+export type Belief = Intent | Task | Memory;
+
+export interface Plan {
+  id: string;
+  slug: string;
+  title: string;
+  file: string;
+  /** Links of tasks whose line was deleted. */
+  orphans: { task: number; to: string; line: number }[];
+}
+
+/** What one Markdown file of the workspace holds. */
+export interface BeliefFile {
+  beliefs: Belief[];
+  plan?: Plan;
+}
+
+export function taskId(plan: string, number: number): string {
+  return `task:${plan}/${number}`;
+}

@@ -1,0 +1,156 @@
+import { type CodeLocator, fileId, parseCodeLocator } from "../../model/locator.ts";
+import type { BeliefSet, GoverningLink } from "../belief-set.ts";
+import { findSymbol, idOf, type SymbolRef } from "../code/code-base.ts";
+import type { Resolver } from "../code/resolver.ts";
+import type { Anchor, LinkState } from "./anchor.ts";
+import type { Evidence } from "./evidence.ts";
+import { usageChanges } from "./indirect.ts";
+import { locateFile, locateSymbol } from "./locate.ts";
+import { type PastSymbol, pastSymbol, pastUses, Renames } from "./renames.ts";
+import { stampFile, stampSymbol } from "./stamp.ts";
+
+/** Why a link is in its state. */
+export type Cause =
+  | { kind: "same" }
+  | { kind: "edited" }
+  | { kind: "never-confirmed" }
+  | { kind: "exposure"; before: string | undefined; after: string | undefined }
+  | { kind: "syntax-error"; path: string; line: number }
+  | { kind: "not-indexed"; path: string; reason: string }
+  | { kind: "deleted"; lookalikes: string[] }
+  | { kind: "uses-changed"; uses: string[]; importsChanged: boolean };
+
+export interface Verdict extends GoverningLink {
+  state: LinkState;
+  cause: Cause;
+  /** The governing text changed. This can hold together with any cause. */
+  isReworded: boolean;
+  /** Where the code is today, if not at `link.to`. */
+  now?: string;
+  /** The symbol today. */
+  ref?: SymbolRef;
+  /** Some rename was followed, in the code or in what it uses. */
+  followedRename?: boolean;
+}
+
+type CodeVerdict = Pick<Verdict, "cause" | "now" | "ref" | "followedRename"> & { isMissing?: boolean };
+
+/** Gives each link one of the six states. */
+export class Judge {
+  private readonly renames: Renames;
+
+  constructor(
+    private readonly evidence: Evidence,
+    private readonly resolver: Resolver,
+    private readonly beliefs: BeliefSet,
+  ) {
+    this.renames = new Renames(evidence, resolver, () =>
+      beliefs
+        .governingLinks()
+        .flatMap(({ link: { to, anchor } }) => (anchor ? [pastSymbol(to, anchor) ?? [], pastUses(anchor)].flat() : [])),
+    );
+  }
+
+  async judgeAll(links: readonly GoverningLink[] = this.beliefs.governingLinks()): Promise<Verdict[]> {
+    const verdicts: Verdict[] = [];
+    for (const link of links) verdicts.push(await this.judge(link));
+    return verdicts;
+  }
+
+  async judge({ belief, link }: GoverningLink): Promise<Verdict> {
+    const locator = parseCodeLocator(link.to) as CodeLocator;
+    const { isMissing, ...code } =
+      locator.kind === "sym"
+        ? await this.judgeSymbol(locator.path, locator.name, link.anchor)
+        : await this.judgeFile(locator.path, link.anchor);
+    const isReworded = link.anchor !== undefined && link.anchor.text !== this.beliefs.textDigest(belief);
+    return { belief, link, ...code, isReworded, state: isMissing ? "gone" : stateOf(code, isReworded) };
+  }
+
+  /** An anchor for the code at a locator as it is now. Undefined if nothing is there. */
+  async stamp(to: string, text: string): Promise<Anchor | undefined> {
+    const locator = parseCodeLocator(to);
+    if (locator?.kind !== "sym") return locator && stampFile(this.evidence, locator.path, text);
+    const ref = findSymbol(this.evidence.code, locator.path, locator.name);
+    return ref && stampSymbol(this.resolver, ref, text);
+  }
+
+  /** The anchor that saves a followed rename and confirms nothing: a rewording or a warning is still reported after it. */
+  async carriedOver({ link, cause, now, followedRename }: Verdict): Promise<Anchor | undefined> {
+    const old = link.anchor;
+    const fresh = old && followedRename ? await this.stamp(now ?? link.to, old.text) : undefined;
+    if (!old || !fresh || cause.kind !== "uses-changed") return fresh;
+    const stale = Object.entries(old.uses).filter(([id]) => cause.uses.includes(id));
+    return { ...fresh, imports: old.imports, uses: { ...fresh.uses, ...Object.fromEntries(stale) } };
+  }
+
+  private async judgeSymbol(path: string, name: string, anchor: Anchor | undefined): Promise<CodeVerdict> {
+    const { code } = this.evidence;
+    const ref = findSymbol(code, path, name);
+    const newError = syntaxError(path, code.facts(path)?.errorLines, anchor);
+    if (newError) return { cause: newError, ref, isMissing: !ref };
+    const reason = ref ? undefined : this.evidence.whyNotIndexed(path);
+    if (reason) return { cause: { kind: "not-indexed", path, reason }, isMissing: true };
+    if (!anchor) return ref ? { cause: { kind: "never-confirmed" }, ref } : deleted([]);
+
+    const past: PastSymbol = { path, name, hash: anchor.hash, shape: anchor.shape };
+    if (ref)
+      return (await this.renames.isSame(ref, past, pastUses(anchor)))
+        ? this.judgeSameCode(ref, past, anchor)
+        : { cause: { kind: "edited" }, ref };
+    const search = await locateSymbol(this.evidence, this.renames, past, anchor);
+    if (!search.found) return deleted(search.lookalikes);
+    return { ...(await this.judgeSameCode(search.found, past, anchor)), now: idOf(search.found) };
+  }
+
+  private async judgeSameCode(ref: SymbolRef, past: PastSymbol, anchor: Anchor): Promise<CodeVerdict> {
+    const newError = syntaxError(ref.path, this.evidence.code.facts(ref.path)?.errorLines, anchor);
+    if (newError) return { cause: newError, ref };
+    if (ref.path === past.path && ref.symbol.exposure !== anchor.exposure) {
+      return { cause: { kind: "exposure", before: anchor.exposure, after: ref.symbol.exposure }, ref };
+    }
+    const { changed, importsChanged, followedRename } = await usageChanges(this.resolver, this.renames, ref, anchor);
+    return {
+      cause:
+        changed.length > 0 || importsChanged
+          ? { kind: "uses-changed", uses: changed, importsChanged }
+          : { kind: "same" },
+      ref,
+      followedRename:
+        followedRename || ref.path !== past.path || ref.symbol.name !== past.name || ref.symbol.hash !== past.hash,
+    };
+  }
+
+  private async judgeFile(path: string, anchor: Anchor | undefined): Promise<CodeVerdict> {
+    const print = await this.evidence.filePrint(path);
+    if (!anchor) return print ? { cause: { kind: "never-confirmed" } } : deleted([]);
+    if (print)
+      return {
+        cause: syntaxError(path, print.errorLines, anchor) ?? { kind: print.hash === anchor.hash ? "same" : "edited" },
+      };
+    const search = await locateFile(this.evidence, path, anchor);
+    if (search.found === undefined) return deleted(search.lookalikes);
+    const newError = syntaxError(search.found, (await this.evidence.filePrint(search.found))?.errorLines, anchor);
+    return { cause: newError ?? { kind: "same" }, now: fileId(search.found), followedRename: !newError };
+  }
+}
+
+function deleted(lookalikes: string[]): CodeVerdict {
+  return { cause: { kind: "deleted", lookalikes }, isMissing: true };
+}
+
+function syntaxError(
+  path: string,
+  lines: readonly number[] | undefined,
+  anchor: Anchor | undefined,
+): Cause | undefined {
+  if (!anchor || !lines || lines.length <= (anchor.errors ?? 0)) return undefined;
+  return { kind: "syntax-error", path, line: lines[0] as number };
+}
+
+function stateOf({ cause, now }: CodeVerdict, isReworded: boolean): LinkState {
+  if (cause.kind !== "same" && cause.kind !== "uses-changed") return "changed";
+  if (isReworded) return "reworded";
+  if (cause.kind === "uses-changed") return "indirect";
+  return now ? "renamed" : "clean";
+}

@@ -1,0 +1,83 @@
+import { isType, type SymbolFacts } from "../../languages/file-facts.ts";
+import { digest } from "../../model/digest.ts";
+import { sorted } from "../../model/order.ts";
+import { idOf, type SymbolRef } from "../code/code-base.ts";
+import { type Dependency, dependenciesIn } from "../code/edges.ts";
+import type { Resolver } from "../code/resolver.ts";
+import { familyOf } from "../code/scopes.ts";
+import type { Anchor, UsedPrint } from "./anchor.ts";
+import type { Evidence } from "./evidence.ts";
+import { recordTwins } from "./twins.ts";
+
+export interface Usage {
+  dependencies: Dependency[];
+  /** The digest of the outside imports that it uses. */
+  imports: string | undefined;
+}
+
+/** A symbol and its members. */
+function withMembers(resolver: Resolver, { path, symbol }: SymbolRef): SymbolFacts[] {
+  if (symbol.kind === "function" || symbol.kind === "method") return [symbol];
+  const prefix = `${symbol.name}.`;
+  const isInside = ({ line }: SymbolFacts): boolean =>
+    symbol.spans.some(([first, last]) => first <= line && line <= last);
+  return [
+    symbol,
+    ...(resolver.code.facts(path)?.symbols ?? []).filter((each) => each.name.startsWith(prefix) && isInside(each)),
+  ];
+}
+
+/** What the code in a symbol's fingerprint uses from outside itself. */
+export function usageOf(resolver: Resolver, ref: SymbolRef): Usage {
+  const parts = withMembers(resolver, ref);
+  const seen = new Set(parts);
+  const dependencies: Dependency[] = [];
+  const externals = new Set<string>();
+  for (const part of parts) {
+    const found = dependenciesIn(resolver, ref.path, part.name, part.references);
+    for (const external of found.externals) externals.add(external);
+    for (const dependency of found.dependencies) {
+      if (!seen.has(dependency.ref.symbol)) dependencies.push(dependency);
+      seen.add(dependency.ref.symbol);
+    }
+  }
+  return { dependencies, imports: externals.size > 0 ? digest(sorted(externals).join("\n")) : undefined };
+}
+
+/** An enum is a set of constants, so a change to one is a change to what its users compute. */
+export function isOnlyAType({ kind }: SymbolFacts): boolean {
+  return kind === "module" || (isType(kind) && kind !== "enum");
+}
+
+/** An anchor for a symbol as it is now. `text` is the digest of the governing text. */
+export function stampSymbol(resolver: Resolver, ref: SymbolRef, text: string): Anchor {
+  const { path, symbol } = ref;
+  const { dependencies, imports } = usageOf(resolver, ref);
+  const uses = dependencies.map(({ ref: used }): [string, UsedPrint] => [
+    idOf(used),
+    { hash: used.symbol.hash, shape: used.symbol.shape, ...(isOnlyAType(used.symbol) ? { isType: true } : {}) },
+  ]);
+  const copies = resolver.code
+    .symbolsShaped(symbol.shape)
+    .filter((entry) => entry.twinKey === (symbol.twinKey ?? symbol.hash) || entry.hash === symbol.hash)
+    .filter((entry) => familyOf(entry.path) === familyOf(path));
+  return {
+    hash: symbol.hash,
+    shape: symbol.shape,
+    text,
+    uses: Object.fromEntries(uses),
+    imports,
+    exposure: symbol.exposure,
+    errors: resolver.code.facts(path)?.errorLines.length || undefined,
+    twins: recordTwins({ path, name: symbol.name }, copies),
+  };
+}
+
+/** An anchor for a whole file as it is now. Undefined if there is no such file. */
+export async function stampFile(evidence: Evidence, path: string, text: string): Promise<Anchor | undefined> {
+  const print = await evidence.filePrint(path);
+  if (!print) return undefined;
+  const copies = (await evidence.filesWithPrint(path, print.hash)).map((copy) => ({ path: copy, name: "" }));
+  const twins = recordTwins({ path, name: "" }, copies);
+  return { hash: print.hash, shape: "", text, uses: {}, errors: print.errorLines.length || undefined, twins };
+}

@@ -1,0 +1,52 @@
+/** The library. Each function is one operation of the CLI, and returns what that command prints with `--json`. */
+import type * as z from "zod/mini";
+import * as confirming from "./app/beliefs/confirm.ts";
+import * as drifting from "./app/beliefs/drift.ts";
+import * as intents from "./app/beliefs/intent.ts";
+import * as linking from "./app/beliefs/link.ts";
+import * as plans from "./app/beliefs/plan.ts";
+import * as checking from "./app/check.ts";
+import * as building from "./app/code/build.ts";
+import * as exporting from "./app/code/export.ts";
+import * as impacts from "./app/code/impact.ts";
+import * as showing from "./app/code/show.ts";
+import * as statuses from "./app/code/status.ts";
+import * as listing from "./app/code/symbols.ts";
+import * as starting from "./app/init.ts";
+import type { Environment, Operation } from "./app/operation.ts";
+
+export type { Environment } from "./app/operation.ts";
+export type { LinkState } from "./graph/drift/anchor.ts";
+export type { LinkReport } from "./graph/drift/explain.ts";
+export { TrueupError } from "./model/errors.ts";
+export type { Finding, Severity } from "./model/finding.ts";
+
+export type LibraryFunction<Input, Output> = (
+  ...args: object extends Input
+    ? [input?: Input, environment?: Partial<Environment>]
+    : [input: Input, environment?: Partial<Environment>]
+) => Promise<Output>;
+
+function exposed<Schema extends z.ZodMiniType, Output>({
+  run,
+}: Operation<Schema, Output>): LibraryFunction<z.input<Schema>, Output> {
+  return (...[input, environment]) =>
+    run((input ?? {}) as z.input<Schema>, { ...environment, cwd: environment?.cwd ?? process.cwd() });
+}
+
+export const init = exposed(starting.init);
+export const build = exposed(building.build);
+export const status = exposed(statuses.status);
+export const symbols = exposed(listing.symbols);
+export const show = exposed(showing.show);
+export const impact = exposed(impacts.impact);
+export const exportGraph = exposed(exporting.exportGraph);
+export const intent = exposed(intents.intent);
+export const plan = exposed(plans.plan);
+export const markTasks = exposed(plans.markTasks);
+export const listTasks = exposed(plans.listTasks);
+export const link = exposed(linking.link);
+export const unlink = exposed(linking.unlink);
+export const confirm = exposed(confirming.confirm);
+export const drift = exposed(drifting.drift);
+export const check = exposed(checking.check);

@@ -1,0 +1,158 @@
+import type { BuildResult } from "../app/code/build.ts";
+import type { GoverningBelief } from "../app/code/governing.ts";
+import type { ImpactResult } from "../app/code/impact.ts";
+import type { BeliefView, FileView, ShowResult, SymbolView } from "../app/code/show.ts";
+import type { StatusResult } from "../app/code/status.ts";
+import type { IndexSummary } from "../app/code/summary.ts";
+import type { SymbolListing } from "../app/code/symbols.ts";
+import type { Edge } from "../graph/code/edges.ts";
+import { counted, excerpt } from "../model/wording.ts";
+import { planText } from "./beliefs.ts";
+import { findingText, stateCountsText } from "./findings.ts";
+import { capped, indented, lines, section } from "./layout.ts";
+
+function indexText({ files, symbols, languages, skipped, syntaxErrors }: IndexSummary): string {
+  const byLanguage = Object.entries(languages).map(([language, count]) => `${language} ${count}`);
+  const trouble = [
+    ...(skipped.length > 0 ? [`${counted(skipped.length, "file")} skipped`] : []),
+    ...(syntaxErrors.length > 0 ? [`${counted(syntaxErrors.length, "file")} with syntax errors`] : []),
+  ];
+  return lines(
+    `${counted(symbols, "symbol")} in ${counted(files, "file")}${files > 0 ? ` (${byLanguage.join(", ")})` : ""}.`,
+    trouble.length > 0 && `${trouble.join(", ")}. List them with: trueup status --skipped`,
+  );
+}
+
+export function buildText(result: BuildResult): string {
+  const renames = result.renames.map(
+    ({ from, to, now }) => `${from} ${to} ${now ? `-> ${now}` : "(uses renamed code)"}`,
+  );
+  return lines(
+    `Parsed ${counted(result.parsed, "file")}. ${indexText(result)}`,
+    section("Saved renames", renames),
+    section("Wrote", result.written),
+    result.notSaved && `Renames were not saved: ${result.notSaved}`,
+  );
+}
+
+export function skippedText({ skipped, syntaxErrors }: IndexSummary): string {
+  const listed = lines(
+    skipped.map(({ path, reason }) => `${path}: skipped: ${reason}`),
+    syntaxErrors.map(({ path, line }) => `${path}:${line}: syntax error, indexed in part`),
+  );
+  return listed || "Every source file is indexed in full.";
+}
+
+export function statusText(result: StatusResult): string {
+  const { intents, memories, tasks, links, proposedLinks, problems } = result;
+  const drifted = links.changed + links.reworded + links.gone + links.indirect;
+  return lines(
+    indexText(result),
+    `${counted(intents, "intent")}, ${counted(memories, "decision")}, ${counted(tasks.open, "open task")} (${tasks.done} done).`,
+    `${stateCountsText(links).replace(/^n/, "N")}.${drifted > 0 ? " See: trueup drift" : ""}`,
+    proposedLinks > 0 &&
+      `${counted(proposedLinks, "proposed link")}. Review with: trueup confirm --all --proposed --dry-run`,
+    problems.map(findingText),
+  );
+}
+
+function symbolLine({ id, kind, line, signature }: SymbolListing): string {
+  return `${id}  ${kind}, line ${line}  ${signature}`;
+}
+
+export function symbolsText({ symbols }: { symbols: SymbolListing[] }): string {
+  return lines(symbols.map(symbolLine)) || "No symbols.";
+}
+
+function governingLines(beliefs: readonly GoverningBelief[], about?: string): string[] {
+  return beliefs.map(({ id, state, to, statement, serves }) => {
+    const notes = [
+      state,
+      ...(to === about ? [] : [`through ${to}`]),
+      ...(serves ? [`serves ${serves.join(", ")}`] : []),
+    ];
+    return `${id} (${notes.join(", ")}): ${excerpt(statement, 200)}`;
+  });
+}
+
+function edgeLines(edges: readonly Edge[], relation: Edge["relation"], end: "from" | "to"): string[] {
+  return edges.filter((edge) => edge.relation === relation).map((edge) => edge[end] + (edge.guess ? " (guess)" : ""));
+}
+
+function symbolText(view: SymbolView): string {
+  const { outgoing, incoming } = view;
+  return lines(
+    `${view.id}  ${view.kind}, ${view.path}:${view.line}-${view.endLine}`,
+    indented(view.source?.trimEnd() ?? lines(view.signature, view.doc && excerpt(view.doc, 400))),
+    section("Governed by", governingLines(view.governedBy, view.id)),
+    section(
+      "Members",
+      view.members.map(({ signature }) => signature),
+      40,
+    ),
+    section("Inherits", edgeLines(outgoing, "inherits", "to")),
+    section("Calls", edgeLines(outgoing, "calls", "to")),
+    section("Uses", edgeLines(outgoing, "uses", "to")),
+    section("Inherited by", edgeLines(incoming, "inherits", "from")),
+    section("Called by", edgeLines(incoming, "calls", "from")),
+    section("Used by", edgeLines(incoming, "uses", "from")),
+  );
+}
+
+function fileText(view: FileView): string {
+  return lines(
+    `${view.id}${view.language ? `  ${view.language}` : ""}${view.notIndexed ? `, not indexed because ${view.notIndexed}` : ""}`,
+    section("Governed by", governingLines(view.governedBy, view.id)),
+    section("Symbols", view.symbols.map(symbolLine), 60),
+    section("Imports", view.imports),
+    section("Imported by", view.importedBy),
+  );
+}
+
+function beliefText(view: BeliefView): string {
+  const links = view.links.map(
+    ({ state, to, now, why }) =>
+      `${state.padEnd(8)} ${to}${now ? ` -> ${now}` : ""}${why ? `  (${excerpt(why, 120)})` : ""}`,
+  );
+  return lines(
+    `${view.id}  ${view.labels.join(", ")}, ${view.file}:${view.line}`,
+    indented(view.text),
+    view.source && `Source: ${view.source}`,
+    section("Links", links, 40),
+    section("Serves", view.serves),
+    section(
+      "Served by",
+      view.servedBy.map(({ id, statement }) => `${id}: ${excerpt(statement, 120)}`),
+    ),
+    section("Supersedes", view.supersedes),
+    section("Superseded by", view.supersededBy),
+  );
+}
+
+export function showText(result: ShowResult): string {
+  switch (result.view) {
+    case "symbol":
+      return symbolText(result);
+    case "file":
+      return fileText(result);
+    case "belief":
+      return beliefText(result);
+    case "plan":
+      return planText(result);
+  }
+}
+
+export function impactText({ id, dependents, complete, beliefs }: ImpactResult): string {
+  const listed = dependents.map(
+    ({ id: user, relation, via, depth, guess }) =>
+      `${depth}  ${user} ${relation} ${via === id ? "it" : via}${guess ? " (guess)" : ""}`,
+  );
+  return lines(
+    dependents.length === 0
+      ? `No indexed code is known to depend on ${id}.`
+      : `${counted(dependents.length, "dependent")} of ${id}, by distance:`,
+    capped(listed, 40).map((line) => indented(line)),
+    !complete && `The search stopped at distance ${dependents.at(-1)?.depth ?? 1}. More may lie beyond it.`,
+    section("Beliefs to keep true", governingLines(beliefs, id)),
+  );
+}

@@ -1,0 +1,37 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { digest } from "../model/digest.ts";
+import { ifPossible, writeAtomically } from "../system/files.ts";
+import { localPath } from "./workspace/layout.ts";
+
+/** Copies of files as they were when links to them were confirmed, so that a diff can be shown before any commit. */
+
+const KEPT_VERSIONS = 10;
+const MAX_LENGTH = 2 ** 20;
+
+function folderFor(root: string, path: string): string {
+  return localPath(root, `snapshots/${digest(path)}`);
+}
+
+function newestFirst(folder: string): string[] {
+  const dated = ifPossible(() =>
+    fs.readdirSync(folder).map((name) => ({ file: join(folder, name), time: fs.statSync(join(folder, name)).mtimeMs })),
+  );
+  return (dated ?? []).sort((a, b) => b.time - a.time).map(({ file }) => file);
+}
+
+export function saveSnapshot(root: string, path: string, text: string): void {
+  if (text.length > MAX_LENGTH) return;
+  const folder = folderFor(root, path);
+  ifPossible(() => {
+    writeAtomically(join(folder, digest(text)), text, { disposable: true });
+    for (const old of newestFirst(folder).slice(KEPT_VERSIONS)) fs.rmSync(old);
+  });
+}
+
+export function* snapshotsOf(root: string, path: string): Generator<string> {
+  for (const file of newestFirst(folderFor(root, path))) {
+    const text = ifPossible(() => fs.readFileSync(file, "utf8"));
+    if (text !== undefined) yield text;
+  }
+}

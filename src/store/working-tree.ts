@@ -1,0 +1,143 @@
+import fs from "node:fs";
+import type { Evidence, FilePrint, PastFile } from "../graph/drift/evidence.ts";
+import type { ParsedFile } from "../languages/parsed-file.ts";
+import { languageOf } from "../languages/registry.ts";
+import { UnparsableError } from "../languages/syntax.ts";
+import { digest } from "../model/digest.ts";
+import { remembered } from "../model/order.ts";
+import { extensionOf } from "../model/paths.ts";
+import { decodeText } from "../model/text.ts";
+import { ifPossible, ifPresent, pathWithin } from "../system/files.ts";
+import { fileAt, git, revisionsBeforeChanges } from "../system/git.ts";
+import type { CodeIndex } from "./index/code-index.ts";
+import { SKIP_REASONS } from "./index/skip-reasons.ts";
+import { snapshotsOf } from "./snapshots.ts";
+
+const HISTORY_DEPTH = 30;
+const KEPT_PARSES = 30;
+const MAX_TOKENISED_BYTES = 2 * 2 ** 20;
+
+/** The repository on disk and in git, as evidence for drift. */
+export class WorkingTree implements Evidence {
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly parses = new Map<string, Promise<ParsedFile | undefined>>();
+  private readonly prints = new Map<string, Promise<FilePrint | undefined>>();
+  private readonly gitAnswers = new Map<string, unknown>();
+
+  constructor(
+    private readonly root: string,
+    readonly code: CodeIndex,
+  ) {}
+
+  /** Where a regular file of the repository really is. Undefined for a link that leads outside it. */
+  realFile(path: string): string | undefined {
+    const real = ifPresent(() => fs.realpathSync.native(this.code.diskPath(path)));
+    const inside = real === undefined ? undefined : pathWithin(this.root, real)?.normalize("NFC");
+    if (real === undefined || inside === undefined || !fs.statSync(real).isFile()) return undefined;
+    // A disk that ignores case must give the same verdict as one that does not.
+    return inside !== path && inside.toLowerCase() === path.toLowerCase() ? undefined : real;
+  }
+
+  read(path: string): string | undefined {
+    return remembered(this.texts, path, () => (this.realFile(path) ? this.code.read(path) : undefined));
+  }
+
+  parse(path: string, text = this.read(path)): Promise<ParsedFile | undefined> {
+    const language = languageOf(path);
+    if (!language || text === undefined) return Promise.resolve(undefined);
+    if (this.parses.size > KEPT_PARSES) this.parses.delete(this.parses.keys().next().value as string);
+    return remembered(this.parses, `${extensionOf(path)} ${text}`, async () => {
+      const { parseFile } = await import("../languages/parsed-file.ts");
+      return parseFile(language, text).catch((error) =>
+        error instanceof UnparsableError ? undefined : Promise.reject(error),
+      );
+    });
+  }
+
+  filePrint(path: string, text?: string): Promise<FilePrint | undefined> {
+    if (text !== undefined) return this.textPrint(path, text);
+    return remembered(this.prints, path, async () => {
+      const facts = this.code.facts(path);
+      if (facts) return facts;
+      const real = this.realFile(path);
+      if (real === undefined) return undefined;
+      const bytes = fs.readFileSync(real);
+      const decoded = bytes.length < 2 ** 28 ? decodeText(bytes) : undefined;
+      return decoded ? this.textPrint(path, decoded.text) : { hash: digest(bytes), errorLines: [] };
+    });
+  }
+
+  async filesWithPrint(path: string, hash: string): Promise<readonly string[]> {
+    if (languageOf(path)) return this.code.filesHashed(hash);
+    const found: string[] = [];
+    for (const other of this.code.paths()) {
+      if (
+        extensionOf(other) !== extensionOf(path) ||
+        !ifPossible(() => fs.lstatSync(this.code.diskPath(other)))?.isFile()
+      )
+        continue;
+      if ((await this.filePrint(other).catch(() => undefined))?.hash === hash) found.push(other);
+    }
+    return found;
+  }
+
+  whyNotIndexed(path: string): string | undefined {
+    const file = this.code.file(path);
+    if (file) return file.skipped ? SKIP_REASONS[file.skipped] : undefined;
+    if (this.realFile(path) === undefined) return undefined;
+    if (!languageOf(path)) return "it is in none of the languages that trueup reads";
+    return this.code.project.has(path) ? "its language is not among `languages` in config.yaml" : "it is ignored";
+  }
+
+  *confirmedVersions(path: string): Iterable<PastFile> {
+    for (const text of snapshotsOf(this.root, path)) yield { text };
+  }
+
+  *committedVersions(path: string): Iterable<PastFile> {
+    const versionAt = (revision: string): PastFile[] => {
+      const read = (file: string): string | undefined =>
+        this.askGit(`${revision}:${file}`, () => fileAt(this.root, revision, file));
+      const text = read(path);
+      return text === undefined ? [] : [{ text, readSibling: read }];
+    };
+    if (!this.askGit("HEAD", () => git(this.root, ["rev-parse", "--verify", "HEAD"]))) return;
+    yield* versionAt("HEAD");
+    for (const revision of this.askGit(`log ${path}`, () => revisionsBeforeChanges(this.root, path, HISTORY_DEPTH)))
+      yield* versionAt(revision);
+  }
+
+  filesTouchedWith(path: string): readonly string[] {
+    const list = (...args: string[]): string[] =>
+      this.askGit(args.join(" "), () => git(this.root, args)?.split("\0") ?? []);
+    const touched = [
+      ...list("ls-files", "-z", "--others", "--exclude-standard"),
+      ...list("diff-index", "-z", "--name-only", "--relative", "HEAD"),
+      ...list(
+        "--literal-pathspecs",
+        "log",
+        "-z",
+        "-1",
+        "--format=",
+        "--name-only",
+        "--relative",
+        "--full-diff",
+        "--no-follow",
+        "--",
+        path,
+      ),
+    ];
+    return [...new Set(touched)].filter((file) => file !== path && this.code.file(file)).slice(0, 100);
+  }
+
+  private askGit<Answer>(question: string, ask: () => Answer): Answer {
+    return remembered(this.gitAnswers, question, ask) as Answer;
+  }
+
+  private async textPrint(path: string, text: string): Promise<FilePrint> {
+    const isSmall = text.length <= MAX_TOKENISED_BYTES;
+    const facts = isSmall ? (await this.parse(path, text))?.facts : undefined;
+    if (facts) return facts;
+    const { dataFileHash } = await import("../languages/data-files.ts");
+    return { hash: await dataFileHash(isSmall ? path : "", text), errorLines: [] };
+  }
+}

@@ -1,0 +1,119 @@
+import {
+  type BeliefBase,
+  type BeliefFile,
+  INTENT_STATUSES,
+  INTENT_TYPES,
+  type Link,
+  MEMORY_TYPES,
+  type Task,
+  taskId,
+} from "../../graph/beliefs.ts";
+import { isBeliefId } from "../../model/locator.ts";
+import { groupBy } from "../../model/order.ts";
+import { baseNameOf, isWithin } from "../../model/paths.ts";
+import { ARCHIVED_MEMORY, INTENTS, PLANS } from "./layout.ts";
+import { MarkdownDocument } from "./markdown-document.ts";
+import { sectionsOf, statementOf } from "./markdown-sections.ts";
+import { type TaskLine, taskLines } from "./plan-tasks.ts";
+import { readLinks, type StoredLink } from "./stored-links.ts";
+import { invalidFile } from "./yaml-fields.ts";
+
+/** Reads an intent, a plan or a memory. Which it is follows from its folder, and its id from its name. */
+export function parseBeliefFile(file: string, text: string): BeliefFile {
+  const document = new MarkdownDocument(file, text);
+  document.fields().expectVersion();
+  if (isWithin(file, INTENTS)) return readIntent(document);
+  return isWithin(file, PLANS) ? readPlan(document) : readMemory(document);
+}
+
+function stemOf(path: string): string {
+  return path.replace(/\.\w+$/, "").normalize("NFC");
+}
+
+function withPrefix(prefix: string, ids: readonly string[]): string[] {
+  return ids.map((id) => (isBeliefId(id) ? id : prefix + id).normalize("NFC"));
+}
+
+function splitLinks(stored: readonly (StoredLink & { line: number })[]): { links: Link[]; serves: string[] } {
+  return {
+    links: stored.filter(({ to }) => !isBeliefId(to)).map(({ task: _task, ...link }) => link),
+    serves: [...new Set(stored.map(({ to }) => to).filter(isBeliefId))],
+  };
+}
+
+function commonFields(document: MarkdownDocument, prefix: string): Omit<BeliefBase, "id"> {
+  const fields = document.fields();
+  return {
+    file: document.file,
+    line: document.bodyLine + (/^\n*/.exec(document.body)?.[0].length ?? 0),
+    statement: statementOf(document.body),
+    text: document.body.trim(),
+    supersedes: withPrefix(prefix, fields.texts("supersedes")),
+    source: fields.text("source"),
+    ...splitLinks(readLinks(document)),
+  };
+}
+
+function readIntent(document: MarkdownDocument): BeliefFile {
+  const fields = document
+    .fields()
+    .expectKeys(["version", "type", "status", "supersedes", "source", "links"], "allowed");
+  const id = `int:${stemOf(document.file.slice(INTENTS.length + 1))}`;
+  const type = fields.choice("type", INTENT_TYPES) ?? "requirement";
+  const status = fields.choice("status", INTENT_STATUSES) ?? "active";
+  return { beliefs: [{ kind: "intent", id, type, status, ...commonFields(document, "int:") }] };
+}
+
+function readMemory(document: MarkdownDocument): BeliefFile {
+  const fields = document.fields().expectKeys(["version", "type", "supersedes", "source", "links"], "allowed");
+  const stem = stemOf(baseNameOf(document.file));
+  const id = `mem:${/^[0-9a-f]{8,}(?=-)/.exec(stem)?.[0] ?? stem}`;
+  const why = sectionsOf(document.body).find((section) => /^why\b/i.test(section.heading))?.text ?? "";
+  const type = fields.choice("type", MEMORY_TYPES) ?? "decision";
+  const archived = isWithin(document.file, ARCHIVED_MEMORY);
+  return { beliefs: [{ kind: "memory", id, type, why, archived, ...commonFields(document, "mem:") }] };
+}
+
+export function planSlugOf(file: string): string {
+  return stemOf(file.slice(PLANS.length + 1).replace(/^(active|completed)\//, ""));
+}
+
+export function highestLinkedTask(document: MarkdownDocument): number {
+  return readLinks(document).reduce((most, link) => Math.max(most, link.task ?? 0), 0);
+}
+
+function readPlan(document: MarkdownDocument): BeliefFile {
+  const { file, body } = document;
+  const source = document.fields().expectKeys(["version", "source", "links"], "allowed").text("source");
+  const slug = planSlugOf(file);
+  const stored = readLinks(document);
+  const loose = stored.find((link) => link.task === undefined);
+  if (loose)
+    throw invalidFile(
+      file,
+      loose.line,
+      "a link in a plan must say which task it belongs to.",
+      "Add `task: NUMBER` beside its `to`.",
+    );
+
+  const byTask = groupBy(stored, (link) => link.task);
+  const lines = taskLines(body, Math.max(0, ...([...byTask.keys()] as number[])));
+  const taskOf = ({ number, done, statement, text, from }: TaskLine): Task => ({
+    kind: "task",
+    id: taskId(slug, number),
+    file,
+    line: document.bodyLine + from,
+    plan: slug,
+    number,
+    done,
+    statement,
+    text,
+    source,
+    supersedes: [],
+    ...splitLinks(byTask.get(number) ?? []),
+  });
+  const numbers = new Set(lines.map((line) => line.number));
+  const orphans = stored.flatMap(({ task = 0, to, line }) => (numbers.has(task) ? [] : [{ task, to, line }]));
+  const title = sectionsOf(body).find((section) => section.level === 1)?.heading ?? slug;
+  return { beliefs: lines.map(taskOf), plan: { id: `plan:${slug}`, slug, title, file, orphans } };
+}

@@ -1,0 +1,98 @@
+import { isMap, isScalar, isSeq, YAMLMap, YAMLSeq } from "yaml";
+import { FORMAT_VERSION } from "./layout.ts";
+import { type Fields, invalidFile, refuseConflictMarkers, YamlSource } from "./yaml-fields.ts";
+
+const OPENING = /^\s*---[ \t]*\n/;
+const CLOSING = /^(?:---|\.\.\.)[ \t]*(?:\n|$(?![\s\S]))/m;
+
+/** Markdown with YAML front matter. What is not edited is written back as it was, comments and key order included. */
+export class MarkdownDocument {
+  readonly front: YamlSource;
+  body: string;
+  /** The line of the file on which the body starts. */
+  readonly bodyLine: number;
+  private readonly head: string;
+  private isFrontEdited = false;
+
+  constructor(
+    readonly file: string,
+    text: string,
+  ) {
+    refuseConflictMarkers(file, text);
+    const opening = OPENING.exec(text)?.[0] ?? "";
+    const closing = opening === "" ? undefined : CLOSING.exec(text.slice(opening.length));
+    if (closing === null)
+      throw invalidFile(file, 1, "the front matter never ends.", "Close it with a line of three hyphens: ---");
+    this.head = closing ? text.slice(0, opening.length + closing.index + closing[0].length) : "";
+    this.body = text.slice(this.head.length);
+    this.bodyLine = this.head.split("\n").length;
+    this.front = new YamlSource(
+      file,
+      closing ? text.slice(opening.length, opening.length + closing.index) : "",
+      opening.split("\n").length,
+    );
+    if (!closing) this.refuseStrayFrontMatter();
+  }
+
+  fields(): Fields {
+    return this.front.fields();
+  }
+
+  /** Undefined removes the key. */
+  set(key: string, value: string | undefined): void {
+    if (this.fields().text(key) === value) return;
+    if (value === undefined) this.editable().delete(key);
+    else this.editable().set(key, this.front.document.createNode(value));
+  }
+
+  /** The list under a key, to be edited. */
+  list(key: string): YAMLSeq {
+    const existing = this.editable().get(key, true);
+    if (isSeq(existing)) return existing;
+    const list = new YAMLSeq();
+    list.items = this.fields().items(key);
+    this.editable().set(this.front.document.createNode(key), list);
+    return list;
+  }
+
+  addTo(key: string, value: string): void {
+    if (!this.fields().texts(key).includes(value)) this.list(key).add(this.front.document.createNode(value));
+  }
+
+  removeFrom(key: string, isRemoved: (item: unknown) => boolean): void {
+    const list = this.list(key);
+    list.items = list.items.filter((item) => !isRemoved(item));
+    if (list.items.length === 0) this.editable().delete(key);
+  }
+
+  toString(): string {
+    if (!this.isFrontEdited) return this.head + this.body;
+    const indentSeq = !/^- /m.test(this.head);
+    return `---\n${this.front.document.toString({ lineWidth: 0, flowCollectionPadding: false, indentSeq })}---\n${this.body}`;
+  }
+
+  private editable(): YAMLMap {
+    const { document } = this.front;
+    this.isFrontEdited = true;
+    if (!isMap(document.contents)) {
+      if (isScalar(document.contents)) document.commentBefore ??= document.contents.commentBefore ?? null;
+      document.contents = new YAMLMap();
+    }
+    const map = document.contents as YAMLMap;
+    if (!map.has("version")) map.items.unshift(document.createPair("version", String(FORMAT_VERSION)));
+    return map;
+  }
+
+  /** With its opening line lost, front matter would be read as prose, and its links would gate nothing. */
+  private refuseStrayFrontMatter(): void {
+    const stray = /^links:[ \t]*\n\s*- +(?:to|task):[\s\S]*?^---/m.exec(this.body);
+    if (!stray || this.body.slice(0, stray.index).includes("```")) return;
+    const line = this.body.slice(0, stray.index).split("\n").length;
+    throw invalidFile(
+      this.file,
+      line,
+      "these links are not in the front matter.",
+      "The file must start with a line of three hyphens: ---",
+    );
+  }
+}

@@ -1,0 +1,88 @@
+import { markdownLines } from "./markdown-sections.ts";
+
+/** A checkbox line of a plan, with the lines that continue it. */
+export interface TaskLine {
+  number: number;
+  /** False for a task that was typed without `{#n}`. It gets its number in the file at the next write. */
+  isNumbered: boolean;
+  done: boolean;
+  /** Its first paragraph, on one line. */
+  statement: string;
+  text: string;
+  /** Its lines in the body, as [from, to). */
+  from: number;
+  to: number;
+}
+
+const TASK = /^(\s*)((?:[-*+]|\d+[.)])[ \t]+\[)([ xX]?)(\][ \t]+)(?:\\?\{#(\d{1,9})\\?\}[ \t]*)?(.*)$/;
+const NEW_BLOCK = /^\s*(?:[-*+]\s|\d+[.)]\s|#{1,6}\s|<!--|```|~~~|[-*_]{3,}\s*$)/;
+
+/** `highestUsed` is the highest number that a link names: a deleted task's number must not pass to a new one. */
+export function taskLines(body: string, highestUsed: number): TaskLine[] {
+  const lines = markdownLines(body);
+  const tasks: TaskLine[] = [];
+  lines.forEach(({ text, isLiteral }, from) => {
+    const [whole, indent = "", , mark = "", , number, first = ""] = (isLiteral ? null : TASK.exec(text)) ?? [];
+    if (whole === undefined) return;
+    const more: string[] = [];
+    for (let at = from + 1, blanks = 0; at < lines.length; at++) {
+      const { text: next, isLiteral: isNextLiteral } = lines[at] ?? { text: "" };
+      if (next.trim() === "") {
+        blanks++;
+        continue;
+      }
+      const isIndented = next.length - next.trimStart().length > indent.length;
+      if ((!isNextLiteral && TASK.test(next)) || (!isIndented && (blanks > 0 || NEW_BLOCK.test(next)))) break;
+      more.push(...Array<string>(blanks).fill(""), next);
+      blanks = 0;
+    }
+    const paragraphEnd = more.findIndex((line) => line === "" || NEW_BLOCK.test(line));
+    const statement = [first, ...more.slice(0, paragraphEnd === -1 ? undefined : paragraphEnd)]
+      .map((line) => line.trim())
+      .join(" ");
+    const place = { from, to: from + 1 + more.length };
+    tasks.push({
+      ...place,
+      number: Number(number ?? 0),
+      isNumbered: number !== undefined,
+      done: /x/i.test(mark),
+      statement,
+      text: [first, ...more].join("\n"),
+    });
+  });
+  let highest = tasks.reduce((most, task) => Math.max(most, task.number), highestUsed);
+  for (const task of tasks) if (!task.isNumbered) task.number = ++highest;
+  return tasks;
+}
+
+/** Writes each task's number and tick into its line. */
+export function withTaskMarks(body: string, tasks: readonly TaskLine[]): string {
+  const lines = body.split("\n");
+  for (const { from, number, isNumbered, done } of tasks) {
+    lines[from] = (lines[from] ?? "").replace(
+      TASK,
+      (whole, indent: string, open: string, mark: string, close: string) => {
+        const rest = whole.slice((indent + open + mark + close).length);
+        const tick = done === /x/i.test(mark) ? mark : done ? "x" : " ";
+        return `${indent}${open}${tick}${close}${isNumbered ? "" : `{#${number}} `}${rest}`;
+      },
+    );
+  }
+  return lines.join("\n");
+}
+
+/** Adds a task below the last one. */
+export function withNewTask(
+  body: string,
+  tasks: readonly TaskLine[],
+  number: number,
+  text: string,
+  done = false,
+): string {
+  const line = `- [${done ? "x" : " "}] {#${number}} ${text}`;
+  const last = tasks.at(-1);
+  if (!last) return `${body.trimEnd()}\n\n${line}\n`;
+  const lines = body.split("\n");
+  const added = [...lines.slice(0, last.to), line, ...lines.slice(last.to)].join("\n");
+  return added.endsWith("\n") ? added : `${added}\n`;
+}

@@ -1,0 +1,123 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { BeliefSet } from "../../graph/belief-set.ts";
+import type { BeliefFile } from "../../graph/beliefs.ts";
+import { digest } from "../../model/digest.ts";
+import { errorCode, TrueupError } from "../../model/errors.ts";
+import { sorted } from "../../model/order.ts";
+import { type DecodedText, decodeText } from "../../model/text.ts";
+import { ifPresent, stampOf, UNSETTLED } from "../../system/files.ts";
+import { readLocalCache, writeLocalCache } from "../local-cache.ts";
+import type { Config } from "./config.ts";
+import { CONFIG_FILE, confinedPath, INTENTS, localPath, MEMORY, PLANS, WORKSPACE } from "./layout.ts";
+
+/** The committed files under `.trueup`, as they are now. */
+export interface Workspace {
+  root: string;
+  config: Config;
+  beliefs: BeliefSet;
+}
+
+export const MAX_WORKSPACE_FILE_MB = 16;
+const MAX_FOLDER_DEPTH = 8;
+
+export async function loadWorkspace(root: string): Promise<Workspace> {
+  confinedPath(root, `${WORKSPACE}/.local`);
+  const files = new ParsedFiles(root);
+  const parseConfig = async (text: string): Promise<Config> => (await import("./config.ts")).parseConfig(text);
+  const hasConfig = fs.existsSync(join(root, CONFIG_FILE));
+  const config = hasConfig ? await files.get(CONFIG_FILE, parseConfig) : await parseConfig("");
+  const beliefs = new BeliefSet(await beliefFiles(root, files));
+  files.save();
+  return { root, config, beliefs };
+}
+
+async function beliefFiles(root: string, files: ParsedFiles, attempt = 1): Promise<BeliefFile[]> {
+  const list = (): string[] => [INTENTS, PLANS, MEMORY].flatMap((folder) => markdownIn(root, folder, 0));
+  try {
+    const paths = list();
+    const found: BeliefFile[] = [];
+    for (const path of paths)
+      found.push(
+        await files.get(path, async (text) => (await import("./belief-files.ts")).parseBeliefFile(path, text)),
+      );
+    // Readers take no lock. A plan that moved between two folders while they were listed would be missed, or seen twice.
+    if (attempt === 5 || list().join() === paths.join()) return found;
+  } catch (error) {
+    if (attempt === 5 || errorCode(error) !== "ENOENT") throw error;
+  }
+  return beliefFiles(root, files, attempt + 1);
+}
+
+function markdownIn(root: string, folder: string, depth: number): string[] {
+  if (depth > MAX_FOLDER_DEPTH) {
+    const message = `${folder} is nested more than ${MAX_FOLDER_DEPTH} folders deep.`;
+    throw new TrueupError({
+      code: "too-deep",
+      message,
+      hint: "Move its files up, or remove the symbolic link that loops.",
+    });
+  }
+  const entries = ifPresent(() => fs.readdirSync(confinedPath(root, folder), { withFileTypes: true })) ?? [];
+  return sorted(
+    entries.flatMap((entry) => {
+      const path = `${folder}/${entry.name}`;
+      // Editors and macOS leave hidden companions such as `.#a.md` and `._a.md`.
+      if (entry.name.startsWith(".")) return [];
+      const kind = entry.isSymbolicLink() ? fs.statSync(confinedPath(root, path)) : entry;
+      if (kind.isDirectory()) return markdownIn(root, path, depth + 1);
+      return kind.isFile() && /\.(md|markdown)$/i.test(entry.name) ? [path] : [];
+    }),
+  );
+}
+
+export function readWorkspaceFile(root: string, path: string): DecodedText {
+  const real = confinedPath(root, path);
+  if (fs.statSync(real).size > MAX_WORKSPACE_FILE_MB * 2 ** 20) {
+    const message = `${path} is larger than ${MAX_WORKSPACE_FILE_MB} MB.`;
+    throw new TrueupError({ code: "too-large", message, hint: "Split it into several files." });
+  }
+  const decoded = decodeText(fs.readFileSync(real));
+  if (decoded) return decoded;
+  throw new TrueupError({
+    code: "invalid-file",
+    message: `${path} is not text.`,
+    hint: "Restore it from git, or save it as UTF-8.",
+  });
+}
+
+interface Entry {
+  stamp: string;
+  digest: string;
+  value: unknown;
+}
+
+/** Spares a command the YAML parser, whose loading alone takes as long as Node's start. */
+class ParsedFiles {
+  private readonly path: string;
+  private readonly before: Record<string, Entry>;
+  private readonly after: Record<string, Entry> = {};
+  private isChanged = false;
+
+  constructor(private readonly root: string) {
+    this.path = localPath(root, "workspace.cache");
+    this.before = readLocalCache(this.path) ?? {};
+  }
+
+  async get<Value>(file: string, parse: (text: string) => Promise<Value>): Promise<Value> {
+    const stamp = stampOf(fs.statSync(join(this.root, file)), Date.now());
+    let entry = this.before[file];
+    if (entry?.stamp !== stamp || stamp === UNSETTLED) {
+      const { text } = readWorkspaceFile(this.root, file);
+      const textDigest = digest(text);
+      entry = { stamp, digest: textDigest, value: entry?.digest === textDigest ? entry.value : await parse(text) };
+      this.isChanged = true;
+    }
+    this.after[file] = entry;
+    return entry.value as Value;
+  }
+
+  save(): void {
+    if (this.isChanged) writeLocalCache(this.path, this.after);
+  }
+}

@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { errorCode } from "../model/errors.ts";
+import { decodeText } from "../model/text.ts";
+
+const ABSENT = new Set(["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG"]);
+
+/** Runs a file operation, and gives undefined if its path does not exist. */
+export function ifPresent<Result>(operation: () => Result): Result | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (ABSENT.has(errorCode(error) ?? "")) return undefined;
+    throw error;
+  }
+}
+
+/** For writes to a cache, whose failure (a read-only checkout, a full disk) must not stop an answer. */
+export function ifPossible<Result>(operation: () => Result): Result | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof Error && "syscall" in error) return undefined;
+    throw error;
+  }
+}
+
+export function readText(path: string): string | undefined {
+  const bytes = ifPresent(() => fs.readFileSync(path));
+  return bytes && decodeText(bytes)?.text;
+}
+
+/** `path` from `root`, with `/`. Undefined if it lies outside. */
+export function pathWithin(root: string, path: string): string | undefined {
+  const inside = relative(root, path);
+  return inside === ".." || inside.startsWith(`..${sep}`) || isAbsolute(inside)
+    ? undefined
+    : inside.split(sep).join("/");
+}
+
+/** The stamp of a file that was written so recently that it could change again and keep its times. */
+export const UNSETTLED = "";
+
+/** Changes whenever the file does. Take it before reading the file. */
+export function stampOf(stats: fs.Stats, now: number): string {
+  const hasCoarseClock = stats.mtimeMs % 1000 === 0 && stats.ctimeMs % 1000 === 0;
+  if (now - stats.ctimeMs < (hasCoarseClock ? 2100 : 50)) return UNSETTLED;
+  return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.ino}`;
+}
+
+export interface WriteOptions {
+  /** Where the temporary file goes, so that a crash leaves none among committed files. */
+  scratch?: string;
+  /** Skip the flush to disk. For caches. */
+  disposable?: boolean;
+}
+
+let temporaryCount = 0;
+
+/** A reader sees the old content or the new, never a part, whenever the process dies. */
+export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+  const folder = options.scratch ?? dirname(path);
+  const temporary = join(folder, `.trueup-${process.pid}-${Date.now().toString(36)}-${temporaryCount++}.tmp`);
+  fs.mkdirSync(dirname(path), { recursive: true });
+  fs.mkdirSync(folder, { recursive: true });
+  const mode = fs.statSync(path, { throwIfNoEntry: false })?.mode;
+  try {
+    const descriptor = fs.openSync(temporary, "wx");
+    try {
+      fs.writeFileSync(descriptor, content);
+      if (mode !== undefined) fs.fchmodSync(descriptor, mode);
+      if (!options.disposable) fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    moveFile(temporary, path);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    if (errorCode(error) !== "EXDEV" || !options.scratch) throw error;
+    writeAtomically(path, content, { disposable: options.disposable });
+  }
+}
+
+/** Windows refuses to replace a file while an editor or a virus scanner has it open, usually for a moment. */
+export function moveFile(from: string, to: string): void {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      fs.renameSync(from, to);
+      return;
+    } catch (error) {
+      const mayPass = process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(errorCode(error) ?? "");
+      if (!mayPass || attempt === 20) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10 * attempt);
+    }
+  }
+}

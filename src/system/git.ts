@@ -1,0 +1,49 @@
+import { spawnSync } from "node:child_process";
+import { decodeText } from "../model/text.ts";
+
+/** Git sets these for its hooks, relative to the top of its work tree. From any other folder they mislead it. */
+const HOOK_VARIABLES = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_PREFIX: undefined,
+};
+/** Reading must start no program that the repository's configuration names, take no lock and fetch nothing. */
+const SETTINGS = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "core.quotePath=false"];
+const VARIABLES = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
+
+/** Git's output. Undefined if git is missing, this is no repository, or the command fails. */
+export function gitBytes(folder: string, args: readonly string[]): Buffer | undefined {
+  const result = spawnSync("git", [...SETTINGS, ...args], {
+    cwd: folder,
+    env: { ...process.env, ...HOOK_VARIABLES, ...VARIABLES, NoDefaultCurrentDirectoryInExePath: "1" },
+    maxBuffer: 2 ** 30,
+    stdio: ["ignore", "pipe", "ignore"],
+    windowsHide: true,
+  });
+  return result.status === 0 ? result.stdout : undefined;
+}
+
+export function git(folder: string, args: readonly string[]): string | undefined {
+  return gitBytes(folder, args)?.toString("utf8");
+}
+
+/** A text file as it was at a revision. `path` starts at `folder`. */
+export function fileAt(folder: string, revision: string, path: string): string | undefined {
+  const bytes = gitBytes(folder, ["cat-file", "blob", `${revision}:./${path}`]);
+  return bytes && decodeText(bytes)?.text;
+}
+
+/** The commit before each change to a file, newest first. With HEAD, these hold every version of it. */
+export function revisionsBeforeChanges(folder: string, path: string, limit: number): string[] {
+  const log = git(folder, [
+    "--literal-pathspecs",
+    "log",
+    "--format=%P",
+    "--no-follow",
+    `--max-count=${limit}`,
+    "--",
+    path,
+  ]);
+  return [...new Set(log?.split(/\s+/).filter((revision) => revision !== ""))];
+}
