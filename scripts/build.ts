@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Metafile } from "esbuild";
 import { LANGUAGES } from "../src/languages/registry.ts";
@@ -12,6 +12,8 @@ const dist = join(root, "dist");
 const require = createRequire(import.meta.url);
 const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
 const GRAMMARS = "@cursorless/tree-sitter-wasms";
+/** The grammars whose own package has a newer build than the collection. */
+const OWN_PACKAGES: Record<string, string> = { rust: "tree-sitter-rust" };
 
 function sourceDigest(): string {
   const sources = fs
@@ -65,10 +67,11 @@ function copyGrammars(): void {
     if (!fs.existsSync(to) || !fs.readFileSync(to).equals(fs.readFileSync(from))) fs.copyFileSync(from, to);
   };
   copy(require.resolve("web-tree-sitter/web-tree-sitter.wasm"), "web-tree-sitter.wasm");
-  const source = join(dirname(require.resolve(`${GRAMMARS}/package.json`)), "out");
   for (const language of LANGUAGES) {
-    const name = "grammar" in language && `tree-sitter-${language.grammar.name}.wasm`;
-    if (name) copy(join(source, name), name);
+    if (!("grammar" in language)) continue;
+    const name = `tree-sitter-${language.grammar.name}.wasm`;
+    const own = OWN_PACKAGES[language.grammar.name];
+    copy(join(root, "node_modules", own ?? `${GRAMMARS}/out`, name), name);
   }
 }
 
@@ -77,13 +80,17 @@ function writeLicences(metafile: Metafile): void {
   const bundled = Object.keys(metafile.inputs).flatMap(
     (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
   );
-  const sections = [...new Set([...bundled, `node_modules/${GRAMMARS}`])].sort().map((path) => {
-    const folder = join(root, path);
-    const { name, version, license } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
-    const file = fs.readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    if (!file) throw new Error(`${name} is bundled, but has no licence file.`);
-    return `${name} ${version} (${license})\n\n${fs.readFileSync(join(folder, file), "utf8").trim()}\n`;
-  });
+  const sections = [
+    ...new Set([...bundled, ...[GRAMMARS, ...Object.values(OWN_PACKAGES)].map((name) => `node_modules/${name}`)]),
+  ]
+    .sort()
+    .map((path) => {
+      const folder = join(root, path);
+      const { name, version, license } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
+      const file = fs.readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+      if (!file) throw new Error(`${name} is bundled, but has no licence file.`);
+      return `${name} ${version} (${license})\n\n${fs.readFileSync(join(folder, file), "utf8").trim()}\n`;
+    });
   fs.writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), sections.join(`\n${"-".repeat(80)}\n\n`));
 }
 
