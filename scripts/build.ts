@@ -46,7 +46,8 @@ async function bundle(): Promise<Metafile> {
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
-    external: Object.keys(manifest.dependencies),
+    // zod is bundled too, and is a dependency only because the library's types name it.
+    external: ["@photostructure/sqlite"],
     define: { TRUEUP_BUILD_ID: JSON.stringify(sourceDigest()), TRUEUP_VERSION: JSON.stringify(manifest.version) },
     // Bundled CommonJS packages call `require` for Node's own modules.
     banner: {

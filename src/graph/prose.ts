@@ -23,7 +23,6 @@ function withoutMarkup(prose: string): string {
     .replace(/^(?: {0,3}> ?)+/gm, "")
     .replace(/^[ \t]*(?:[-*+]|\d{1,2}[.)])[ \t]+/gm, "- ")
     .replace(/\\([!-/:-@[-`{-~])/g, "$1")
-    .replace(/(?<![\p{L}\p{N}*_])(\*\*|__)(?=\S)([^*_]{1,500})(?<=\S)\1(?![\p{L}\p{N}])/gu, "**$2**")
-    .replace(/(?<![\p{L}\p{N}*_])([*_])(?=\S)([^*_]{1,500})(?<=\S)\1(?![\p{L}\p{N}])/gu, "*$2*")
+    .replace(/(?<![\p{L}\p{N}_])_+|(?<!_)_+(?![\p{L}\p{N}_])/gu, (marks) => "*".repeat(marks.length))
     .replace(/[ \t]?\|[ \t]?/g, " | ");
 }

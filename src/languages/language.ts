@@ -114,6 +114,8 @@ export interface ReferenceSyntax {
   super?: readonly string[];
   /** A bare name may be a member of the enclosing type, as in Java. */
   implicitSelf?: boolean;
+  /** A class's own statements see its members by their bare names, and its methods do not, as in Python. */
+  bodySeesMembers?: boolean;
   /** A type's methods may be declared in other files than the type, as in Go and Rust. */
   detachedMethods?: boolean;
   /** Methods of built-in types (`get`, `push`), which are never guessed to be the project's own. */

@@ -119,10 +119,11 @@ export class Scopes {
 
   private lookupOutward(file: string, innermost: string, name: string): Meaning | undefined {
     const language = languageOf(file) as Language;
+    const classBody = language.references.bodySeesMembers ? this.classBodyAround(file, innermost) : undefined;
     for (let scope = innermost; ; ) {
       const ref = scope === "" ? undefined : findSymbol(this.code, file, scope);
       const isNamespace = scope === "" || ref?.symbol.kind === "module";
-      const seesMembers = isNamespace || scope === innermost || language.references.implicitSelf;
+      const seesMembers = isNamespace || language.references.implicitSelf || scope === classBody;
       const found =
         (seesMembers ? this.declared(file, scope, name) : undefined) ??
         this.throughImports(file, scope, name, (declaration) => !declaration.exportOnly) ??
@@ -132,6 +133,12 @@ export class Scopes {
       scope = ref ? ref.symbol.owner : outerScope(scope);
     }
     return this.unimported(file, innermost, name);
+  }
+
+  private classBodyAround(file: string, scope: string): string | undefined {
+    const symbol = findSymbol(this.code, file, scope)?.symbol;
+    if (!symbol || symbol.kind === "method") return undefined;
+    return isType(symbol.kind) ? symbol.name : symbol.owner;
   }
 
   private inherited(file: string, scope: string, name: string): Meaning | undefined {
@@ -179,14 +186,17 @@ export class Scopes {
       const found = this.imported(file, declaration);
       if (found) return found;
     }
+    let unexposed: Meaning | undefined;
     for (const declaration of imports.get(`${scope}\0${WILDCARD}`)?.filter(isVisible) ?? []) {
       const source = this.once(`all\0${file}\0${scope}\0${declaration.module}\0${declaration.path}`, () =>
         this.imported(file, declaration),
       );
       const found = source && source.kind !== "external" && name !== "default" ? this.member(source, name) : undefined;
-      if (found) return found;
+      // A private name in one module must not hide the one that another exports.
+      if (found && (found.kind !== "symbol" || found.ref.symbol.exposure)) return found;
+      unexposed ??= found;
     }
-    return undefined;
+    return unexposed;
   }
 
   private inPlaces(places: readonly ModulePlace[], name: string): Meaning | undefined {

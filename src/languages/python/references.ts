@@ -104,6 +104,7 @@ export const references: ReferenceSyntax = {
   },
   isLabel: ({ field, parent }) =>
     (field === "name" && parent?.type === "keyword_argument") || (field === "left" && parent?.type === "assignment"),
+  bodySeesMembers: true,
   builtinMethods: new Set(
     `add append clear close copy count decode discard encode endswith extend find format get group index insert items
     join keys lower lstrip match open pop read remove replace reverse rstrip search send setdefault sort split startswith

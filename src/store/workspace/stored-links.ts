@@ -135,6 +135,8 @@ export class LinkEditor {
       // A bare string keeps the comment on an existing value.
       else item.set(key, typeof value === "string" && item.has(key) ? value : document.createNode(value));
     }
+    const why = item.get("why", true);
+    if (isScalar(why) && /^(null|~)$/.test(link.why ?? "")) why.type = "QUOTE_DOUBLE";
     item.flow = false;
     list.flow = false;
     list.items[place] = item;
