@@ -1,0 +1,69 @@
+import { checkDepth, type Draft, matchAt } from "../shared/drafts.ts";
+import { ERROR, type Span } from "../syntax.ts";
+
+/** A position in a script, shared by the readers of commands and of words, which call each other. */
+export class Scanner {
+  at = 0;
+  readonly comments: Span[] = [];
+  readonly errors: Span[] = [];
+  /** Readers of the here-documents that start after the next line break. */
+  pendingDocuments: (() => void)[] = [];
+  private depth = 0;
+
+  constructor(public source: string) {}
+
+  get done(): boolean {
+    return this.at >= this.source.length;
+  }
+
+  peek(pattern: RegExp): string | undefined {
+    return matchAt(pattern, this.source, this.at);
+  }
+
+  /** A leaf for what the pattern matches here, if it does. */
+  take(type: string, pattern: RegExp): Draft | undefined {
+    const start = this.at;
+    this.at += this.peek(pattern)?.length ?? 0;
+    return this.at > start ? { type, start, end: this.at } : undefined;
+  }
+
+  expect(type: string, pattern: RegExp): Draft {
+    return this.take(type, pattern) ?? this.fail();
+  }
+
+  /** Reports an error here, and steps over what the pattern matches. */
+  fail(skipped?: RegExp): Draft {
+    const error = (skipped && this.take(ERROR, skipped)) ?? { type: ERROR, start: this.at, end: this.at };
+    this.errors.push(error);
+    return error;
+  }
+
+  skipBlanks(): void {
+    this.take("", /(?:[ \t]|\\\n)+/y);
+    const comment = this.take("comment", /#.*/y);
+    if (comment) this.comments.push(comment);
+  }
+
+  skipLines(): void {
+    for (this.skipBlanks(); this.take("", /\n/y); this.skipBlanks()) {
+      for (const read of this.pendingDocuments.splice(0)) read();
+    }
+  }
+
+  /** Reads as if the script ended at `end`, and then moves there. */
+  upTo<Result>(end: number, read: () => Result): Result {
+    const { source, pendingDocuments } = this;
+    this.source = source.slice(0, end);
+    this.pendingDocuments = [];
+    const result = read();
+    Object.assign(this, { source, pendingDocuments, at: end });
+    return result;
+  }
+
+  nested<Result>(read: () => Result): Result {
+    checkDepth(++this.depth);
+    const result = read();
+    this.depth--;
+    return result;
+  }
+}
