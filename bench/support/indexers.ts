@@ -1,0 +1,64 @@
+// trueup and its peers, behind one interface.
+import { join } from "node:path";
+import { readFile, remove, writeFile } from "./folders.ts";
+import { npmProgram, pythonProgram } from "./packages.ts";
+import { type Command, run, toolCommand } from "./process.ts";
+import { trueupCommand } from "./trueup.ts";
+
+export interface Indexer {
+  name: string;
+  command(root: string, ...args: string[]): Command;
+  /** Leaves the repository with no index, ready for `coldBuild`. */
+  reset(root: string): Promise<void>;
+  coldBuild: readonly string[];
+  rebuild: readonly string[];
+}
+
+export const trueupIndexer: Indexer = {
+  name: "trueup",
+  command: trueupCommand,
+  async reset(root) {
+    remove(join(root, ".trueup"));
+    await run(trueupCommand(root, "init"));
+  },
+  coldBuild: ["build"],
+  rebuild: ["build"],
+};
+
+/** Its update check has no switch, and runs in `status` and `statusline` only: do not call those. */
+export async function installYigraf(): Promise<Indexer> {
+  const name = "yigraf==1.16.1";
+  const program = await pythonProgram(name, "yigraf");
+  const command: Indexer["command"] = (root, ...args) => toolCommand(root, [program, ...args]);
+  return {
+    name,
+    command,
+    async reset(root) {
+      remove(join(root, "yigraf"));
+      await run(command(root, "init"));
+      // Without embeddings it neither downloads a model nor spends time on one.
+      const config = "yigraf/config.yaml";
+      writeFile(root, config, readFile(root, config).replace("backend: fastembed", "backend: none"));
+    },
+    coldBuild: ["build"],
+    rebuild: ["build"],
+  };
+}
+
+export async function installCodegraph(): Promise<Indexer> {
+  const name = "@colbymchenry/codegraph@1.6.1";
+  const program = await npmProgram(name, "codegraph");
+  const offline = {
+    DO_NOT_TRACK: "1",
+    CODEGRAPH_TELEMETRY: "0",
+    CODEGRAPH_NO_UPDATE_CHECK: "1",
+    CODEGRAPH_NO_DOWNLOAD: "1",
+  };
+  return {
+    name,
+    command: (root, ...args) => toolCommand(root, [program, ...args], offline),
+    reset: async (root) => remove(join(root, ".codegraph")),
+    coldBuild: ["init"],
+    rebuild: ["sync"],
+  };
+}
