@@ -14,12 +14,19 @@ export interface SymbolPrints {
   size: number;
 }
 
+/** Tokens as [from, to). */
+type Range = [number, number];
+/** A run of the file's tokens, or one token that is not among them. */
+type Piece = Range | string;
+
 const ruleMaps = new WeakMap<Language, Map<string, FormatRule>>();
 
 /** The fingerprints of one file and of its symbols. The file is tokenised once, and each symbol is a slice of it. */
 export class Fingerprints {
   private readonly tokens: TokenWriter;
   private readonly fileLength: number;
+  private readonly exact: JoinedTokens;
+  private readonly nameless: JoinedTokens;
 
   constructor(root: SyntaxNode, definitions: readonly Definition[], language: Language) {
     const watched = new Set<SyntaxNode>();
@@ -34,61 +41,110 @@ export class Fingerprints {
     // A file of nothing but comments has no children, and must not be written as a leaf.
     if (root.children.length > 0) this.tokens.write(root);
     this.fileLength = this.tokens.texts.length;
+    for (const definition of definitions) for (const node of partsOf(definition)) this.tokens.rangeOf(node);
+    const { texts, offsets } = this.tokens;
+    this.exact = new JoinedTokens(texts);
+    this.nameless = new JoinedTokens(texts.map((text, index) => (offsets[index] === NOT_A_NAME ? text : MASK)));
   }
 
   ofFile(): string {
-    return digest(this.tokens.texts.slice(0, this.fileLength).join(SEPARATOR));
+    return digest(this.exact.text([[0, this.fileLength]]));
   }
 
   /** `overloads` are the declarations of one symbol. */
   ofSymbol(overloads: readonly Definition[]): SymbolPrints {
-    const { texts, offsets } = this.select(overloads);
+    const pieces = overloads.flatMap((definition) => this.piecesOf(definition));
     const { name, owner } = overloads[0] as Definition;
     const ownerName = lastName(owner);
-    const hash = digest(texts.join(SEPARATOR));
-    let mentionsItself = false;
     let size = 0;
-    for (let index = 0; index < texts.length; index++) {
-      if (offsets[index] === NOT_A_NAME) continue;
+    const anonymous = this.replacing(pieces, (text) => {
       size++;
-      if (texts[index] !== name && texts[index] !== ownerName) continue;
-      texts[index] = MASK;
-      mentionsItself = true;
-    }
-    const twinKey = mentionsItself ? digest(texts.join(SEPARATOR)) : undefined;
-    for (let index = 0; index < texts.length; index++) if (offsets[index] !== NOT_A_NAME) texts[index] = MASK;
-    return { hash, shape: digest(texts.join(SEPARATOR)), twinKey, size };
+      return text === name || text === ownerName ? MASK : undefined;
+    });
+    return {
+      hash: digest(this.exact.text(pieces)),
+      shape: digest(this.nameless.text(pieces)),
+      twinKey: anonymous.length > pieces.length ? digest(this.exact.text(anonymous)) : undefined,
+      size,
+    };
   }
 
   /** The fingerprint that the symbol would have with other names at these source offsets. */
   withNames(overloads: readonly Definition[], names: ReadonlyMap<number, string>): string {
-    const { texts, offsets } = this.select(overloads);
-    return digest(texts.map((text, index) => names.get(offsets[index] as number) ?? text).join(SEPARATOR));
+    const pieces = overloads.flatMap((definition) => this.piecesOf(definition));
+    return digest(this.exact.text(this.replacing(pieces, (_, offset) => names.get(offset))));
   }
 
-  private select(overloads: readonly Definition[]): { texts: string[]; offsets: number[] } {
-    const texts: string[] = [];
-    const offsets: number[] = [];
-    const push = (text: string, offset: number): void => {
-      texts.push(text);
-      offsets.push(offset);
-    };
-    for (const definition of overloads) {
-      const ranges = partsOf(definition).map((node) => this.tokens.rangeOf(node));
-      const exposure = (definition.exposure ?? []).map((node) => this.tokens.writtenRangeOf(node) ?? [0, 0]);
-      const [nameFrom, nameTo] = (definition.nameNode && this.tokens.writtenRangeOf(definition.nameNode)) ?? [-1, -1];
-      const nameOffset = definition.nameNode?.start;
-      for (const [from, to] of ranges) {
-        for (let index = from; index < to; index++) {
-          if (exposure.length > 0 && exposure.some(([start = 0, end = 0]) => index >= start && index < end)) continue;
-          const offset = this.tokens.offsets[index] as number;
-          if (index === nameFrom || offset === nameOffset) push(MASK, NOT_A_NAME);
-          else if (index < nameFrom || index >= nameTo) push(this.tokens.texts[index] as string, offset);
-        }
+  /** A declaration's tokens, less its exposure, and with its name masked. */
+  private piecesOf(definition: Definition): Piece[] {
+    const { nameNode, exposure = [], extra } = definition;
+    let pieces: Piece[] = partsOf(definition).map((node) => this.tokens.rangeOf(node));
+    for (const node of exposure) pieces = cut(pieces, this.tokens.writtenRangeOf(node), []);
+    const nameRange = nameNode && this.tokens.writtenRangeOf(nameNode);
+    if (nameRange) pieces = cut(pieces, nameRange, [MASK]);
+    // A rule may write the name without visiting its node.
+    else if (nameNode) pieces = this.replacing(pieces, (_, offset) => (offset === nameNode.start ? MASK : undefined));
+    return extra ? [...pieces, extra] : pieces;
+  }
+
+  /** Puts other text in the place of those names for which `replacement` gives any. */
+  private replacing(
+    pieces: readonly Piece[],
+    replacement: (name: string, offset: number) => string | undefined,
+  ): Piece[] {
+    const { texts, offsets } = this.tokens;
+    const result: Piece[] = [];
+    for (const piece of pieces) {
+      if (typeof piece === "string") {
+        result.push(piece);
+        continue;
       }
-      if (definition.extra) push(definition.extra, NOT_A_NAME);
+      let [from, to] = piece;
+      for (let index = from; index < to; index++) {
+        const offset = offsets[index] as number;
+        const text = offset === NOT_A_NAME ? undefined : replacement(texts[index] as string, offset);
+        if (text === undefined) continue;
+        result.push([from, index], text);
+        from = index + 1;
+      }
+      result.push([from, to]);
     }
-    return { texts, offsets };
+    return result;
+  }
+}
+
+function cut(pieces: Piece[], hole: Range | undefined, filling: Piece[]): Piece[] {
+  if (!hole) return pieces;
+  const [from, to] = hole;
+  return pieces.flatMap((piece): Piece[] =>
+    typeof piece === "string" || from < piece[0] || to > piece[1]
+      ? [piece]
+      : [[piece[0], from], ...filling, [to, piece[1]]],
+  );
+}
+
+/** All of a file's tokens in one string, so that a run of them is a slice and not another join. */
+class JoinedTokens {
+  private readonly joined: string;
+  private readonly starts: Uint32Array;
+
+  constructor(texts: readonly string[]) {
+    this.joined = texts.join(SEPARATOR);
+    this.starts = new Uint32Array(texts.length + 1);
+    for (let index = 0, at = 0; index < texts.length; index++) {
+      at += (texts[index] as string).length + SEPARATOR.length;
+      this.starts[index + 1] = at;
+    }
+  }
+
+  text(pieces: readonly Piece[]): string {
+    const parts: string[] = [];
+    for (const piece of pieces) {
+      if (typeof piece === "string") parts.push(piece);
+      else if (piece[0] < piece[1])
+        parts.push(this.joined.slice(this.starts[piece[0]], (this.starts[piece[1]] as number) - SEPARATOR.length));
+    }
+    return parts.join(SEPARATOR);
   }
 }
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { build, confirm, drift, intent } from "../../src/index.ts";
 import { type Files, Repo } from "../support/repo.ts";
 
-async function after(before: Files, linked: string[], changed: Files, ...removed: string[]) {
+async function statesAfter(before: Files, linked: string[], changed: Files, ...removed: string[]) {
   const repo = await (await Repo.with(before)).govern(...linked);
   return repo
     .remove(...removed)
@@ -17,19 +17,21 @@ const admin = (name: string) => `def ${name}(user):\n    return user.active and 
 describe("a caller", () => {
   test("is clean when its only change is its callee's new name, across files too", async () => {
     const files = (name: string) => ({ "a.py": tax(name), "b.py": `from a import ${name}\n${total(name)}` });
-    expect(await after(files("tax"), ["total"], files("vat"))).toEqual(["clean"]);
+    expect(await statesAfter(files("tax"), ["total"], files("vat"))).toEqual(["clean"]);
   });
 
   test("is clean when a callee and that one's callee are both renamed", async () => {
     const code = (inner: string, outer: string) =>
       `${tax(inner)}def ${outer}(net):\n    return 2 * ${inner}(net)\n${total(outer)}`;
-    const states = await after({ "a.py": code("tax", "twice") }, ["total", "twice"], { "a.py": code("vat", "double") });
+    const states = await statesAfter({ "a.py": code("tax", "twice") }, ["total", "twice"], {
+      "a.py": code("vat", "double"),
+    });
     expect(states).toEqual(["clean", "renamed sym:a.py#double"]);
   });
 
   test("is changed when it calls another function that was already there", async () => {
     const both = tax("tax") + tax("duty");
-    expect(await after({ "a.py": both + total("tax") }, ["total"], { "a.py": both + total("duty") })).toEqual([
+    expect(await statesAfter({ "a.py": both + total("tax") }, ["total"], { "a.py": both + total("duty") })).toEqual([
       "changed",
     ]);
   });
@@ -37,38 +39,40 @@ describe("a caller", () => {
   test("is changed when its callee is deleted and it calls a different one of the same shape", async () => {
     const flag = (name: string) => `def is_${name}(user):\n    return user.${name}\n`;
     const before = { "a.py": flag("admin") + flag("guest") + total("is_admin") };
-    expect(await after(before, ["total"], { "a.py": flag("guest") + total("is_guest") })).toEqual(["changed"]);
+    expect(await statesAfter(before, ["total"], { "a.py": flag("guest") + total("is_guest") })).toEqual(["changed"]);
   });
 
   test("is changed when its callee is renamed and edited", async () => {
-    const states = await after({ "a.py": tax("tax") + total("tax") }, ["total"], {
+    const states = await statesAfter({ "a.py": tax("tax") + total("tax") }, ["total"], {
       "a.py": tax("vat", "0.3") + total("vat"),
     });
     expect(states).toEqual(["changed"]);
   });
 
   test("is indirect when it still uses the old name", async () => {
-    const states = await after({ "a.py": tax("tax") + total("tax") }, ["total"], { "a.py": tax("vat") + total("tax") });
+    const states = await statesAfter({ "a.py": tax("tax") + total("tax") }, ["total"], {
+      "a.py": tax("vat") + total("tax"),
+    });
     expect(states).toEqual(["indirect"]);
   });
 
   test("is indirect when an import leads elsewhere", async () => {
     const files = { "a.py": tax("tax"), "c.py": tax("tax", "0.9"), "b.py": `from a import tax\n${total("tax")}` };
-    expect(await after(files, ["total"], { "b.py": `from c import tax\n${total("tax")}` })).toEqual(["indirect"]);
+    expect(await statesAfter(files, ["total"], { "b.py": `from c import tax\n${total("tax")}` })).toEqual(["indirect"]);
     const using = (library: string) => ({ "b.py": `from ${library} import choice\n${total("choice")}` });
-    expect(await after(using("secrets"), ["total"], using("random"))).toEqual(["indirect"]);
+    expect(await statesAfter(using("secrets"), ["total"], using("random"))).toEqual(["indirect"]);
   });
 
   test("is changed when a local or a string has the renamed name and changes with it", async () => {
     const code = (name: string) => `${tax(name)}def total(order):\n    return ${name}(order["${name}"])\n`;
-    expect(await after({ "a.py": code("tax") }, ["total"], { "a.py": code("vat") })).toEqual(["changed"]);
+    expect(await statesAfter({ "a.py": code("tax") }, ["total"], { "a.py": code("vat") })).toEqual(["changed"]);
   });
 
   test("is clean when a type that it names is renamed", async () => {
     const code = (name: string) => ({
       "a.ts": `export class ${name} { static empty(): ${name} { return new ${name}(); } }\nexport function fresh(): ${name} { return ${name}.empty(); }`,
     });
-    const states = await after(code("Cart"), ["fresh", "a.ts#Cart", "Cart.empty"], code("Basket"));
+    const states = await statesAfter(code("Cart"), ["fresh", "a.ts#Cart", "Cart.empty"], code("Basket"));
     expect(states).toEqual(["clean", "renamed sym:a.ts#Basket", "renamed sym:a.ts#Basket.empty"]);
   });
 });
@@ -78,25 +82,27 @@ describe("recursion", () => {
     const code = (a: string, b: string) => ({
       "a.py": `def ${a}(n):\n    return n == 0 or ${b}(n - 1)\ndef ${b}(n):\n    return n != 0 and ${a}(n - 1)\n`,
     });
-    expect(await after(code("even", "odd"), ["even"], code("is_even", "is_odd"))).toEqual(["renamed sym:a.py#is_even"]);
+    expect(await statesAfter(code("even", "odd"), ["even"], code("is_even", "is_odd"))).toEqual([
+      "renamed sym:a.py#is_even",
+    ]);
   });
 
   test("a function that still calls its old name is not followed", async () => {
     const code = (name: string) => ({ "a.py": `def ${name}(n):\n    return n and n * fact(n - 1)\n` });
-    expect(await after(code("fact"), ["fact"], code("factorial"))).toEqual(["gone"]);
+    expect(await statesAfter(code("fact"), ["fact"], code("factorial"))).toEqual(["gone"]);
   });
 
   test("a wrapper that renames the call it passes on is not followed", async () => {
     const code = (name: string) => ({
       "a.py": `class Store:\n    def ${name}(self):\n        return self.db.${name}()\n`,
     });
-    expect(await after(code("commit"), ["Store.commit"], code("rollback"))).toEqual(["gone"]);
+    expect(await statesAfter(code("commit"), ["Store.commit"], code("rollback"))).toEqual(["gone"]);
   });
 });
 
 describe("twins", () => {
   test("a twin that moves is not taken for the deleted original", async () => {
-    const states = await after(
+    const states = await statesAfter(
       { "a.py": admin("can_delete") + admin("can_invite") },
       ["can_delete"],
       { "b.py": admin("can_invite") },
@@ -106,7 +112,7 @@ describe("twins", () => {
   });
 
   test("nor is a twin that is renamed", async () => {
-    const states = await after({ "a.py": admin("can_delete") + admin("can_invite") }, ["can_delete"], {
+    const states = await statesAfter({ "a.py": admin("can_delete") + admin("can_invite") }, ["can_delete"], {
       "a.py": admin("may_invite"),
     });
     expect(states).toEqual(["gone"]);
@@ -114,12 +120,14 @@ describe("twins", () => {
 
   test("twins that move together are each followed by name", async () => {
     const both = admin("can_delete") + admin("can_invite");
-    const states = await after({ "a.py": both }, ["can_delete", "can_invite"], { "b.py": both }, "a.py");
+    const states = await statesAfter({ "a.py": both }, ["can_delete", "can_invite"], { "b.py": both }, "a.py");
     expect(states).toEqual(["renamed sym:b.py#can_delete", "renamed sym:b.py#can_invite"]);
   });
 
   test("two new copies cannot be told apart", async () => {
-    expect(await after({ "a.py": admin("can") }, ["can"], { "a.py": admin("one") + admin("two") })).toEqual(["gone"]);
+    expect(await statesAfter({ "a.py": admin("can") }, ["can"], { "a.py": admin("one") + admin("two") })).toEqual([
+      "gone",
+    ]);
   });
 
   test("a twin that was committed after the link is not followed", async () => {
@@ -134,7 +142,7 @@ describe("twins", () => {
   });
 
   test("a trivial body is not followed to another file and name", async () => {
-    expect(await after({ "a.py": "LIMIT = 5\n" }, ["LIMIT"], { "a.py": "", "b.py": "RETRIES = 5\n" })).toEqual([
+    expect(await statesAfter({ "a.py": "LIMIT = 5\n" }, ["LIMIT"], { "a.py": "", "b.py": "RETRIES = 5\n" })).toEqual([
       "gone",
     ]);
   });
@@ -143,7 +151,7 @@ describe("twins", () => {
     const code = (type: string) => ({
       "a.go": `package a\ntype Cart struct{ n int }\ntype Order struct{ n uint }\nfunc (c *${type}) Size() int { return int(c.n) }\n`,
     });
-    expect(await after(code("Cart"), ["Cart.Size"], code("Order"))).toEqual(["gone"]);
+    expect(await statesAfter(code("Cart"), ["Cart.Size"], code("Order"))).toEqual(["gone"]);
   });
 });
 
@@ -177,8 +185,8 @@ describe("saving a rename", () => {
 
 test("losing an export is a change, and gaining one in a move is not", async () => {
   const slug = "function slug(text: string) { return text.trim().toLowerCase(); }";
-  expect(await after({ "a.ts": `export ${slug}` }, ["slug"], { "a.ts": slug })).toEqual(["changed"]);
-  expect(await after({ "a.ts": slug }, ["slug"], { "a.ts": "", "b.ts": `export ${slug}` })).toEqual([
+  expect(await statesAfter({ "a.ts": `export ${slug}` }, ["slug"], { "a.ts": slug })).toEqual(["changed"]);
+  expect(await statesAfter({ "a.ts": slug }, ["slug"], { "a.ts": "", "b.ts": `export ${slug}` })).toEqual([
     "renamed sym:b.ts#slug",
   ]);
 });

@@ -15,6 +15,7 @@ export async function parseAll(jobs: readonly IndexJob[], receive: (records: Fil
   const batches = inBatches(jobs);
   const bytes = jobs.reduce((sum, job) => sum + job.bytes, 0);
   const threads = Math.min(Math.floor(bytes / BYTES_PER_THREAD), availableParallelism(), MAX_THREADS);
+  if (threads > 1) await (await import("../../languages/tree-sitter.ts")).startRuntime();
   const workers = Array.from(
     { length: Math.max(threads - 1, 0) },
     () => new Worker(assetPath("workers/parse.js"), { execArgv: [] }),

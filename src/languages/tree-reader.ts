@@ -1,0 +1,176 @@
+import type { Tree, Language as WasmGrammar } from "web-tree-sitter";
+import type { Grammar } from "./language.ts";
+import {
+  ERROR,
+  HIDDEN_TEXT,
+  MAX_SYNTAX_DEPTH,
+  MISSING,
+  SyntaxNode,
+  type SyntaxTree,
+  UnparsableError,
+} from "./syntax.ts";
+
+/**
+ * Copies a tree out of tree-sitter's memory by reading its structures in place. Its cursor crosses into WebAssembly
+ * eight times for each node, which costs more than the parse. The offsets are those of the pinned web-tree-sitter;
+ * tests/languages/tree-reader.test.ts compares the result with the cursor's for every grammar.
+ */
+
+/** Byte offsets in a grammar. */
+const LANGUAGE = {
+  fieldCount: 32,
+  aliasRowLength: 36,
+  fieldSlices: 64,
+  fieldEntries: 68,
+  symbolFlags: 72,
+  aliases: 84,
+};
+/** Byte offsets in a node. Its children's slots lie just before it. */
+const NODE = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, production: 66 };
+/** A slot holds a node's address or, with its lowest bit set, a whole small leaf. */
+const SLOT = { length: 8, symbol: 1, padding: 6, size: 7 };
+const VISIBLE = 1;
+const NAMED = 2;
+const EXTRA = 4;
+const NODE_MISSING = 512;
+const LEAF_MISSING = 16;
+
+export class TreeReader {
+  private readonly isComment: boolean[];
+  private readonly address: number;
+  private view = new DataView(new ArrayBuffer(0));
+  private tree!: SyntaxTree;
+  /** How far the children of the node being read have covered its text. */
+  private covered = 0;
+  private hiddenMissingAt: number | undefined;
+
+  constructor(
+    private readonly memory: { readonly buffer: ArrayBuffer },
+    private readonly wasm: WasmGrammar,
+    private readonly grammar: Grammar,
+  ) {
+    this.address = (wasm as unknown as [number])[0];
+    this.isComment = Array.from(wasm.types, (type) => grammar.comments.has(type));
+  }
+
+  read({ rootNode }: Tree, source: string): SyntaxTree {
+    // The buffer is replaced whenever the memory grows.
+    this.view = new DataView(this.memory.buffer);
+    const root = new SyntaxNode(source, rootNode.type, true, "", 0, source.length, undefined);
+    const tree: SyntaxTree = { root, comments: [], errors: root.type === ERROR ? [root] : [] };
+    this.tree = tree;
+    this.hiddenMissingAt = undefined;
+    const slot = this.word(rootNode.id);
+    if ((slot & 1) === 0) this.readChildren(slot, 0, root, 0);
+    // A missing token that the grammar hides has no node to point at.
+    const at = this.hiddenMissingAt ?? source.length;
+    if (rootNode.hasError && tree.errors.length === 0) tree.errors.push({ start: at, end: at });
+    return tree;
+  }
+
+  private word(address: number): number {
+    return this.view.getUint32(address, true);
+  }
+
+  private half(address: number): number {
+    return this.view.getUint16(address, true);
+  }
+
+  /** `position` is where the node's padding starts, in characters. */
+  private readChildren(address: number, position: number, parent: SyntaxNode, depth: number): void {
+    if (depth > MAX_SYNTAX_DEPTH) throw new UnparsableError("too-deep");
+    const children: SyntaxNode[] = [];
+    const commentsBefore = this.tree.comments.length;
+    this.covered = parent.start;
+    this.collect(address, position, parent, "", children, depth);
+    if (children.length === 0 && this.tree.comments.length === commentsBefore) return;
+    keepHiddenText(parent, this.covered, parent.end, children);
+    parent.children = children;
+  }
+
+  /** Appends the visible nodes below one node, which may itself be hidden. */
+  private collect(
+    address: number,
+    from: number,
+    parent: SyntaxNode,
+    outerField: string,
+    children: SyntaxNode[],
+    depth: number,
+  ): void {
+    const { view, tree } = this;
+    const count = this.word(address + NODE.childCount);
+    const production = this.half(address + NODE.production);
+    let position = from;
+    let place = 0;
+    for (let slot = address - count * SLOT.length; slot < address; slot += SLOT.length) {
+      const child = this.word(slot);
+      const isLeaf = (child & 1) === 1;
+      const flags = isLeaf ? (child & 0xff) >> 1 : this.half(child + NODE.flags);
+      // Lengths are in bytes of UTF-16.
+      const start = position + ((isLeaf ? view.getUint8(slot + SLOT.padding) : this.word(child + NODE.padding)) >>> 1);
+      const end = start + ((isLeaf ? view.getUint8(slot + SLOT.size) : this.word(child + NODE.size)) >>> 1);
+      const isExtra = (flags & EXTRA) !== 0;
+      const alias = isExtra || production === 0 ? 0 : this.aliasAt(production, place);
+      const field = isExtra ? "" : production === 0 ? outerField : (this.fieldAt(production, place) ?? outerField);
+      const hasChildren = !isLeaf && this.word(child + NODE.childCount) > 0;
+      const isMissing = (flags & (isLeaf ? LEAF_MISSING : NODE_MISSING)) !== 0;
+      if (!isExtra) place++;
+
+      if (alias === 0 && (flags & VISIBLE) === 0) {
+        if (hasChildren) this.collect(child, position, parent, field, children, depth);
+        else if (isMissing) this.hiddenMissingAt ??= start;
+      } else {
+        const symbol = alias || (isLeaf ? view.getUint8(slot + SLOT.symbol) : this.half(child + NODE.symbol));
+        keepHiddenText(parent, this.covered, start, children);
+        if (!isMissing && this.isComment[symbol] && !this.grammar.directive?.test(parent.source.slice(start, end))) {
+          tree.comments.push({ start, end });
+        } else {
+          const type = isMissing ? MISSING : (this.wasm.types[symbol] ?? ERROR);
+          const isNamed = alias === 0 ? (flags & NAMED) !== 0 : this.isNamedAlias(alias);
+          const node = new SyntaxNode(parent.source, type, isNamed, field, start, end, parent);
+          if (isMissing || type === ERROR) tree.errors.push(node);
+          children.push(node);
+          if (hasChildren) this.readChildren(child, position, node, depth + 1);
+        }
+        this.covered = end;
+      }
+      position = end;
+    }
+  }
+
+  private aliasAt(production: number, place: number): number {
+    const row = production * this.half(this.address + LANGUAGE.aliasRowLength);
+    return this.half(this.word(this.address + LANGUAGE.aliases) + 2 * (row + place));
+  }
+
+  private isNamedAlias(alias: number): boolean {
+    return this.view.getUint8(this.word(this.address + LANGUAGE.symbolFlags) + 3 * alias + 1) !== 0;
+  }
+
+  private fieldAt(production: number, place: number): string | undefined {
+    if (this.word(this.address + LANGUAGE.fieldCount) === 0) return undefined;
+    const slice = this.word(this.address + LANGUAGE.fieldSlices) + 4 * production;
+    const first = this.word(this.address + LANGUAGE.fieldEntries) + 4 * this.half(slice);
+    for (let entry = first, end = first + 4 * this.half(slice + 2); entry < end; entry += 4) {
+      // The child's place, then a byte that is set when the field belongs to a node further down.
+      if (this.half(entry + 2) === place) return this.wasm.fields[this.half(entry)] ?? undefined;
+    }
+    return undefined;
+  }
+}
+
+function keepHiddenText(parent: SyntaxNode, from: number, to: number, children: SyntaxNode[]): void {
+  const { source } = parent;
+  let start = from;
+  while (start < to && isLayout(source, start)) start++;
+  if (start >= to) return;
+  let end = to;
+  while (isLayout(source, end - 1)) end--;
+  children.push(new SyntaxNode(source, HIDDEN_TEXT, false, "", start, end, parent));
+}
+
+/** White space, or the backslash of a line continuation. */
+function isLayout(source: string, offset: number): boolean {
+  const code = source.charCodeAt(offset);
+  return code <= 32 || (code === 92 && source.charCodeAt(offset + 1) === 10);
+}

@@ -1,0 +1,51 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Language, Parser } from "web-tree-sitter";
+import { LANGUAGES } from "../../src/languages/registry.ts";
+import { HIDDEN_TEXT, walk } from "../../src/languages/syntax.ts";
+import { parserFor } from "../../src/languages/tree-sitter.ts";
+import { PROJECT } from "../support/repo.ts";
+import { sampleProject } from "../support/samples.ts";
+
+function throughCursor(cursor, grammar, source, depth = 0) {
+  const rows = [];
+  if (!cursor.gotoFirstChild()) return rows;
+  do {
+    const type = cursor.nodeIsMissing ? "MISSING" : cursor.nodeType;
+    if (grammar.comments.has(type) && !grammar.directive?.test(source.slice(cursor.startIndex, cursor.endIndex)))
+      continue;
+    rows.push(
+      [depth, type, cursor.nodeIsNamed, cursor.currentFieldName ?? "", cursor.startIndex, cursor.endIndex].join(" "),
+    );
+    rows.push(...throughCursor(cursor, grammar, source, depth + 1));
+  } while (cursor.gotoNextSibling());
+  cursor.gotoParent();
+  return rows;
+}
+
+function throughReader(root) {
+  const rows = [];
+  const depthOf = (node) => (node.parent === root ? 0 : 1 + depthOf(node.parent));
+  walk(root, (node) => {
+    if (node !== root && node.type !== HIDDEN_TEXT)
+      rows.push([depthOf(node), node.type, node.named, node.field, node.start, node.end].join(" "));
+  });
+  return rows;
+}
+
+test.each(LANGUAGES.filter((language) => language.grammar))(
+  "$grammar.name: reading memory gives the tree that the cursor gives",
+  async ({ id, grammar }) => {
+    const parse = await parserFor(grammar);
+    const parser = new Parser().setLanguage(
+      await Language.load(fs.readFileSync(join(PROJECT, `dist/grammars/tree-sitter-${grammar.name}.wasm`))),
+    );
+    for (const whole of Object.values(sampleProject(id))) {
+      for (const source of [whole, whole.replaceAll(")", " "), whole.replaceAll(";", "").replaceAll("e", "é😀"), ""]) {
+        const expected = throughCursor(parser.parse(grammar.prepare?.(source) ?? source).walk(), grammar, source);
+        expect(throughReader(parse(source).root)).toEqual(expected);
+      }
+    }
+  },
+);
