@@ -71,6 +71,16 @@ function fieldAt(nodes: readonly SyntaxNode[], index: number): [string, NamePath
   return name && path ? [[name.text, path]] : [];
 }
 
+/** The bodies in which a `static readonly` field with no value gets one. */
+function staticConstructors(field: SyntaxNode): SyntaxNode[] {
+  return (field.parent?.children ?? []).flatMap((sibling) => {
+    const declarator = sibling.ofType("declarator");
+    return declarator?.previous?.type === "static"
+      ? sibling.children.filter(({ start }) => start > declarator.start)
+      : [];
+  });
+}
+
 function member(node: SyntaxNode, place: Place): Definition[] {
   const { owner, fields } = place;
   const head = headOf(node.children);
@@ -91,11 +101,13 @@ function member(node: SyntaxNode, place: Place): Definition[] {
   const titles = (hasCode ? [head] : splitAtCommas(node.children).map(headOf)).map((part) => part.at(-1));
   const valueType = titles[0] && typePath(typeBefore(head, head.indexOf(titles[0])));
   const isConstant = node.ofType("const") ?? (node.ofType("static") && node.ofType("readonly"));
+  const context =
+    isConstant && !node.ofType("=") ? [...place.conditionsOf(node), ...staticConstructors(node)] : common.context;
   return titles.flatMap((title): Definition[] => {
     if (!title || !NAMES.has(title.type)) return [];
     const name = named({ ...declaredName(title), qualifier: "" }, owner);
     if (valueType) fields.push([name.name, valueType]);
     if (hasCode) return [{ ...name, ...common, kind: "method", valueType }];
-    return isConstant ? [{ ...name, ...common, body: undefined, kind: "constant", valueType }] : [];
+    return isConstant ? [{ ...name, ...common, context, body: undefined, kind: "constant", valueType }] : [];
   });
 }

@@ -55,12 +55,21 @@ const member: FormatRule = (node, out) => {
   );
 };
 
+/** The grammar reads `-$a ** 2` as `(-$a) ** 2`, and `print $a and $b` as `print ($a and $b)`. PHP does not. */
+function isMisgrouped(group: SyntaxNode): boolean {
+  const inner = group.children[1];
+  if (group.next?.type === "**")
+    return /^(?:unary_op|cast|error_suppression|clone)_expression$/.test(inner?.type ?? "");
+  const isLoose = /^(?:and|or|xor)$/.test(inner?.child("operator")?.type ?? "");
+  return isLoose && /^(?:print|yield.*|=>)$/.test(group.previous?.type ?? group.parent?.previous?.type ?? "");
+}
+
 /** `(NAME)()` calls what a constant holds, and `NAME()` calls a function. */
 const parentheses: FormatRule = (node, out) => {
   const isName = /^(?:qualified_)?name$/.test(node.children[1]?.type ?? "");
   const takesName =
     /^(?:new|instanceof)$/.test(node.previous?.type ?? "") || /^(?:::|arguments)$/.test(node.next?.type ?? "");
-  if (isName && takesName) out.plain(node);
+  if ((isName && takesName) || isMisgrouped(node)) out.plain(node);
   else unwrapped(node, out);
 };
 

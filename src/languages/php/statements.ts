@@ -11,8 +11,9 @@ function withoutLayout(nodes: readonly SyntaxNode[]): SyntaxNode[] {
   return nodes.filter(({ type }) => !LAYOUT.test(type));
 }
 
+/** Braces open no scope, so a block inside a block or a `case` is only its statements. */
 function statementsOf(body: SyntaxNode): SyntaxNode[] {
-  return withoutLayout(BLOCKS.has(body.type) ? body.children : [body]);
+  return BLOCKS.has(body.type) ? body.children.flatMap(statementsOf) : withoutLayout([body]);
 }
 
 /** Neighbouring imports are sorted, whichever way they were grouped. */
@@ -33,12 +34,19 @@ function writeBlock(statements: readonly SyntaxNode[], out: TokenWriter): void {
   out.close();
 }
 
+/** The grammar gives the `else` of `if (…) if (…) a(); else b();` to the outer `if`, and PHP to the inner one. */
+function endsInIf(body: SyntaxNode | undefined): boolean {
+  if (!body || BLOCKS.has(body.type)) return false;
+  return body.type === "if_statement" || endsInIf(body.children.at(-1));
+}
+
 /** `elseif` is written as `else { if … }`. */
 function writeIf(clause: SyntaxNode, alternatives: readonly SyntaxNode[], out: TokenWriter): void {
   const [next, ...rest] = alternatives;
   out.open("if");
   out.write(clause.child("condition"));
   writeBlock(branchOf(clause), out);
+  if (next && endsInIf(clause.child("body"))) out.token("dangling");
   if (next?.type === "else_if_clause") {
     out.open("block");
     writeIf(next, rest, out);
@@ -75,7 +83,7 @@ const inlineText: FormatRule = (node, out) => {
 
 export const statements: Record<string, FormatRule> = {
   ...forTypes(["program", "compound_statement", "colon_block", "switch_block"], (node: SyntaxNode, out: TokenWriter) =>
-    writeBlock(withoutLayout(node.children), out),
+    writeBlock(node.children.flatMap(statementsOf), out),
   ),
   ...forTypes(["for_statement", "foreach_statement", "while_statement"], loop),
   ...forTypes(
@@ -88,7 +96,7 @@ export const statements: Record<string, FormatRule> = {
       "break_statement",
       "continue_statement",
     ],
-    (node: SyntaxNode, out: TokenWriter) => out.group(node.type, withoutLayout(node.children)),
+    (node: SyntaxNode, out: TokenWriter) => out.group(node.type, node.children.flatMap(statementsOf)),
   ),
   if_statement: (node, out) => writeIf(node, node.childrenIn("alternative"), out),
   do_statement: (node, out) => {

@@ -15,7 +15,7 @@ export interface Spelling {
 }
 
 const SEQUENCES = words(`file namespace_declaration type_declaration declaration access_label macro_use enumerator
-  block brackets angles parameters control statement member generic call declarator operator_name unparsed`);
+  block brackets angles parameters control statement member generic call declarator operator_name interpolation unparsed`);
 const BEFORE_WHOLE_VALUE = words("return co_return =");
 
 /**
@@ -66,7 +66,8 @@ function isSortable(node: SyntaxNode): boolean {
   if (node.type === "directive") return directiveName(node) === "include" && node.parent?.type === "file";
   if (node.type !== "declaration" && node.type !== "statement") return false;
   const isUsing = node.children[node.children[0]?.text === "global" ? 1 : 0]?.type === "using";
-  return isUsing && (node.type === "declaration" || !node.ofType("="));
+  const isFileAlias = node.parent?.type === "file" && node.ofType("using")?.next?.next?.type === "=";
+  return isUsing && (isFileAlias || !node.ofType("=", "parentheses"));
 }
 
 function isTrailing(comma: SyntaxNode, next: SyntaxNode | undefined, lists: ReadonlySet<string>): boolean {
@@ -80,9 +81,11 @@ function isTrailing(comma: SyntaxNode, next: SyntaxNode | undefined, lists: Read
 function isRedundant(group: SyntaxNode): boolean {
   const { parent } = group;
   if (!parent || parent.type === "call" || group.children.length < 3 || group.ofType(",", "block")) return false;
-  if (parent.type === "parentheses" && parent.children.length === 3) {
+  if (parent.type === "parentheses") {
+    if (!/^[(,]$/.test(group.previous?.type ?? "") || !/^[,)]$/.test(group.next?.type ?? "")) return false;
     const before = parent.previous;
-    if (looksLikeMacro(before) || before?.type === "decltype" || isInMacro(group)) return false;
+    const isMacroCall = looksLikeMacro(before) || /^[A-Z]$/.test(before?.text ?? "");
+    if (isMacroCall || before?.type === "decltype" || isInMacro(group)) return false;
     return !keepsReference(group);
   }
   if (parent.children.at(-2) !== group || parent.children.at(-1)?.type !== ";") return false;
