@@ -25,8 +25,7 @@ function sourceDigest(): string {
 }
 
 async function bundle(): Promise<Metafile> {
-  for (const folder of ["cli", "lib", "workers", "chunks"])
-    fs.rmSync(join(dist, folder), { recursive: true, force: true });
+  fs.rmSync(join(dist, "chunks"), { recursive: true, force: true });
   const { metafile } = await build({
     absWorkingDir: root,
     // Every output lies one folder below dist/, which `assetPath` relies on.

@@ -7,6 +7,10 @@ import { type Fields, refuseConflictMarkers, YamlSource } from "./yaml-fields.ts
 
 export interface Config extends IndexSettings {
   check: { indirect: IndirectPolicy };
+  /** `model` turns on recall by meaning: a known model's name, or a folder that holds one. */
+  memory: { settleAfter: number; model?: string };
+  /** The default budget, in tokens. */
+  context: { budget: number };
 }
 
 const LANGUAGE_IDS = [...new Set(LANGUAGES.map((language) => language.id))];
@@ -27,13 +31,17 @@ check:
 export function parseConfig(text: string): Config {
   refuseConflictMarkers(CONFIG_FILE, text);
   const fields = new YamlSource(CONFIG_FILE, text, 1).fields().expectVersion();
-  fields.expectKeys(["version", "languages", "ignore", "maxFileKB", "check"], "refused");
+  fields.expectKeys(["version", "languages", "ignore", "maxFileKB", "check", "memory", "context"], "refused");
   const check = fields.section("check").expectKeys(["indirect"], "refused");
+  const memory = fields.section("memory").expectKeys(["settleAfter", "model"], "refused");
+  const context = fields.section("context").expectKeys(["budget"], "refused");
   return {
     languages: languagesIn(fields),
     ignore: fields.texts("ignore"),
     maxFileKB: fields.number("maxFileKB") ?? 2048,
     check: { indirect: check.choice("indirect", ["warn", "fail", "ignore"]) ?? "warn" },
+    memory: { settleAfter: memory.number("settleAfter") ?? 3, model: memory.text("model") },
+    context: { budget: context.number("budget") ?? 700 },
   };
 }
 

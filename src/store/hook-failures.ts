@@ -1,0 +1,42 @@
+import fs from "node:fs";
+import { dirname } from "node:path";
+import { ifPossible, writeAtomically } from "../system/files.ts";
+import { confinedPath, WORKSPACE } from "./workspace/layout.ts";
+
+/** A hook must never break its host, so it leaves its failures here for `doctor`. */
+export interface HookFailure {
+  /** ISO 8601. */
+  time: string;
+  host: string;
+  event: string;
+  message: string;
+  hint: string;
+}
+
+const KEPT = 20;
+
+function logPath(root: string): string {
+  return confinedPath(root, `${WORKSPACE}/.local/hook-failures.json`);
+}
+
+/** Oldest first. */
+export function hookFailures(root: string): HookFailure[] {
+  try {
+    const failures: unknown = JSON.parse(fs.readFileSync(logPath(root), "utf8"));
+    return Array.isArray(failures) ? failures : [];
+  } catch {
+    return [];
+  }
+}
+
+export function recordHookFailure(root: string, failure: HookFailure): void {
+  const path = logPath(root);
+  ifPossible(() => {
+    fs.mkdirSync(dirname(path), { recursive: true });
+    writeAtomically(path, JSON.stringify([...hookFailures(root), failure].slice(-KEPT)), { disposable: true });
+  });
+}
+
+export function clearHookFailures(root: string): void {
+  fs.rmSync(logPath(root), { force: true });
+}
