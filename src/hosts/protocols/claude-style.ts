@@ -1,0 +1,36 @@
+import type { HookProtocol } from "../hook-protocol.ts";
+import { editedFiles, firstText, requireFields, requireToolName } from "./payload.ts";
+
+interface Dialect {
+  editEvent: string;
+  editTools: readonly string[];
+  /** What to print when there is nothing to say. */
+  silence?: string;
+}
+
+const START_EVENTS = ["SessionStart", "SubagentStart"];
+
+/** Claude Code's hook protocol, which other hosts have copied with their own names for events and tools. */
+export function claudeStyle({ editEvent, editTools, silence = "" }: Dialect): HookProtocol {
+  return {
+    read(event, payload) {
+      if (event !== editEvent && !START_EVENTS.includes(event)) return undefined;
+      const fields = requireFields(payload);
+      const session = firstText(fields.session_id, fields.sessionId);
+      const subagent = firstText(fields.agent_id, fields.agentId);
+      const place = {
+        cwd: firstText(fields.cwd),
+        conversation: session && subagent ? `${session}/${subagent}` : session,
+      };
+      if (event !== editEvent) return { kind: "start", ...place };
+      // Not every host that runs this hook applies its matcher.
+      const tool = requireToolName(fields.tool_name, fields.toolName);
+      if (!editTools.includes(tool)) return undefined;
+      return { kind: "edit", files: editedFiles(tool, fields.tool_input ?? fields.toolArgs), ...place };
+    },
+    reply: (event, text) =>
+      text === undefined
+        ? silence
+        : JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext: text } }),
+  };
+}

@@ -1,0 +1,18 @@
+import { antigravity } from "./antigravity.ts";
+import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import { cursor } from "./cursor.ts";
+import { gemini } from "./gemini.ts";
+import type { HookProtocol } from "./hook-protocol.ts";
+import type { Host } from "./host.ts";
+import { isFields } from "./protocols/payload.ts";
+import { vscode } from "./vscode.ts";
+import { windsurf } from "./windsurf.ts";
+
+export const HOSTS: readonly Host[] = [claude, codex, cursor, gemini, antigravity, windsurf, vscode];
+
+/** How to read and answer a call to `hook HOST`. Undefined if no host of that name sends a payload. */
+export function hookProtocolOf(host: string, payload: unknown): HookProtocol | undefined {
+  const guest = host === claude.name && isFields(payload) ? HOSTS.find(({ sent }) => sent?.(payload)) : undefined;
+  return (guest ?? HOSTS.find(({ name }) => name === host))?.protocol;
+}
