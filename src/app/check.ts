@@ -9,6 +9,7 @@ import { WORKSPACE } from "../store/workspace/layout.ts";
 import { loadWorkspace, type Workspace } from "../store/workspace/workspace.ts";
 import { ifPresent } from "../system/files.ts";
 import { reportsOf } from "./beliefs/drift.ts";
+import { judgeEverything } from "./code/last-known.ts";
 import { type Environment, operation } from "./operation.ts";
 import { rootOf, withSession } from "./session.ts";
 
@@ -26,7 +27,7 @@ type PartCheck = (workspace: Workspace, environment: Environment) => Promise<Par
 const checkGraph: PartCheck = async ({ beliefs }, environment) => {
   if (beliefs.governingLinks().length === 0) return { checked: 0, findings: beliefProblems(beliefs) };
   return withSession(environment, async (session) => {
-    const verdicts = await session.judge.judgeAll();
+    const verdicts = await judgeEverything(session);
     const reports = await reportsOf(
       session,
       verdicts.filter(({ state }) => state !== "clean"),

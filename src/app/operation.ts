@@ -5,6 +5,8 @@ import { TrueupError } from "../model/errors.ts";
 export interface Environment {
   /** Any folder in the repository. Paths without a prefix are read from here. */
   cwd: string;
+  /** How long to wait for another process's lock. By default, minutes. */
+  lockWaitMs?: number;
   /** Called while files are parsed. */
   onProgress?: (done: number, total: number) => void;
 }

@@ -34,12 +34,14 @@ export function sessionOf(workspace: Workspace, index: CodeIndex, cwd: string): 
 /**
  * Runs `work` on an up-to-date index. If the index turns out to be damaged, it is rebuilt and `work` runs again; if it
  * cannot be written at all, one in memory is used. So `work` must write nothing before it has read all that it needs.
+ * `partial` is for hooks, which bring only some files up to date.
  */
 export async function withSession<Result>(
   environment: Environment,
   work: (session: Session) => Promise<Result>,
+  partial?: { workspace: Workspace; only: readonly string[] },
 ): Promise<Result> {
-  const workspace = await loadWorkspace(rootOf(environment));
+  const workspace = partial?.workspace ?? (await loadWorkspace(rootOf(environment)));
   const stored = localPath(workspace.root, "index.db");
   const attempt = async (path: string | undefined, mayRebuild: boolean): Promise<Result> => {
     let index: CodeIndex | undefined;
@@ -48,6 +50,8 @@ export async function withSession<Result>(
         root: workspace.root,
         path,
         settings: workspace.config,
+        only: partial?.only,
+        lockWaitMs: environment.lockWaitMs,
         onProgress: environment.onProgress,
       });
       return await work(sessionOf(workspace, index, requireFolder(environment.cwd)));
@@ -72,7 +76,7 @@ export async function whileLocked<Result>(
   const root = rootOf(environment);
   const { Edits } = await import("../store/workspace/edits.ts");
   try {
-    return await withLock(localPath(root, "workspace.lock"), () => work(() => new Edits(root)));
+    return await withLock(localPath(root, "workspace.lock"), () => work(() => new Edits(root)), environment.lockWaitMs);
   } catch (error) {
     if (!(error instanceof SqliteError && error.isStorage)) throw error;
     const message = `The .trueup folder cannot be written to (${error.message}).`;

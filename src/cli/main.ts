@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-const { runProgram } = await import("./program.ts");
-await runProgram(process.argv.slice(2));
+import { quickCall, runQuick } from "./quick.ts";
 
-export {};
+const args = process.argv.slice(2);
+const quick = quickCall(args);
+void (quick ? runQuick(quick) : import("./program.ts").then(({ runProgram }) => runProgram(args)));

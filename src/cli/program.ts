@@ -1,9 +1,14 @@
 import { Command, CommanderError } from "commander";
 import { TrueupError } from "../model/errors.ts";
 import { VERSION } from "../system/build-id.ts";
+import { addAgentDoorCommands } from "./commands/agent-doors.ts";
 import { addBeliefCommands } from "./commands/beliefs.ts";
 import { addCodeCommands } from "./commands/code.ts";
+import { addContextCommands } from "./commands/context.ts";
 import { addGateCommands } from "./commands/gate.ts";
+import { addHostCommands } from "./commands/host.ts";
+import { addImportCommands } from "./commands/import.ts";
+import { addMemoryCommands } from "./commands/memory.ts";
 import { EXIT, printError, tolerateClosedOutput } from "./terminal.ts";
 
 export function createProgram(): Command {
@@ -16,7 +21,17 @@ export function createProgram(): Command {
     .configureOutput({ outputError: () => {} })
     .exitOverride()
     .addHelpText("after", "\nExit codes: 0 it holds; 1 a check failed or was refused; 2 it could not run.");
-  for (const add of [addGateCommands, addBeliefCommands, addCodeCommands]) add(program);
+  for (const add of [
+    addGateCommands,
+    addBeliefCommands,
+    addContextCommands,
+    addMemoryCommands,
+    addCodeCommands,
+    addHostCommands,
+    addImportCommands,
+    addAgentDoorCommands,
+  ])
+    add(program);
   return program;
 }
 

@@ -58,3 +58,7 @@ export function confirmText({ confirmed, refused, dryRun }: ConfirmResult): stri
     refused.map(({ from, message, fix }) => `Not confirmed for ${from}: ${message}\n${indented(`fix: ${fix}`)}`),
   );
 }
+
+export function unlinkText({ from, unlinked }: { from: string; unlinked: string[] }): string {
+  return lines(unlinked.map((id) => `Unlinked ${from} from ${id}`));
+}

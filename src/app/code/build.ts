@@ -6,6 +6,7 @@ import { COMPLETED_PLANS } from "../../store/workspace/layout.ts";
 import { type SavedRename, saveRenames } from "../beliefs/anchoring.ts";
 import { operation } from "../operation.ts";
 import { editWithCode, type Session, withSession } from "../session.ts";
+import { judgeEverything } from "./last-known.ts";
 import { type IndexSummary, summarise } from "./summary.ts";
 
 export interface BuildResult extends IndexSummary {
@@ -26,8 +27,8 @@ function misfiledPlans({ beliefs }: Session): string[] {
   });
 }
 
-async function followedRenames({ judge }: Session): Promise<Verdict[]> {
-  return (await judge.judgeAll()).filter((verdict) => verdict.followedRename);
+async function followedRenames(session: Session): Promise<Verdict[]> {
+  return (await judgeEverything(session)).filter((verdict) => verdict.followedRename);
 }
 
 export const build = operation({
@@ -36,7 +37,7 @@ export const build = operation({
   async run(_, environment): Promise<BuildResult> {
     const { result, hasWork } = await withSession(environment, async (session) => ({
       result: { ...summarise(session.index), parsed: session.index.refreshed.parsed, renames: [], written: [] },
-      hasWork: misfiledPlans(session).length > 0 || (await followedRenames(session)).length > 0,
+      hasWork: (await followedRenames(session)).length > 0 || misfiledPlans(session).length > 0,
     }));
     if (!hasWork) return result;
     try {

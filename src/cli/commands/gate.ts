@@ -44,7 +44,7 @@ export function addGateCommands(program: Command): void {
     .action(
       action(async ({ args: [from = "", ...to], environment }) => {
         const result = await (await import("../../app/beliefs/link.ts")).unlink.run({ from, to }, environment);
-        return { result, text: () => result.unlinked.map((id) => `Unlinked ${result.from} from ${id}`).join("\n") };
+        return { result, text: async () => (await import("../../report/beliefs.ts")).unlinkText(result) };
       }),
     );
 

@@ -1,7 +1,7 @@
 import type { FileFacts, SymbolFacts } from "../../languages/file-facts.ts";
 import type { Project, SymbolKind } from "../../languages/language.ts";
 import { symbolId } from "../../model/locator.ts";
-import { groupBy, remembered } from "../../model/order.ts";
+import { compareText, groupBy, remembered } from "../../model/order.ts";
 import { baseNameOf, folderOf } from "../../model/paths.ts";
 
 /** Enough of a symbol to choose among many without loading their files. */
@@ -59,8 +59,14 @@ export function projectOf(listPaths: () => readonly string[], read: (path: strin
   const paths = (): Set<string> => memo("paths", () => new Set(listPaths()));
   return {
     has: (path) => paths().has(path),
-    filesIn: (folder) => memo("by-folder", () => groupBy(paths(), folderOf)).get(folder) ?? [],
-    filesNamed: (baseName) => memo("by-name", () => groupBy(paths(), baseNameOf)).get(baseName) ?? [],
+    filesIn: (folder) =>
+      memo("by-folder", () => groupBy(paths(), folderOf))
+        .get(folder)
+        ?.sort(compareText) ?? [],
+    filesNamed: (baseName) =>
+      memo("by-name", () => groupBy(paths(), baseNameOf))
+        .get(baseName)
+        ?.sort(compareText) ?? [],
     read: (path) => (paths().has(path) ? memo(`read:${path}`, () => read(path)) : undefined),
     memo,
   };

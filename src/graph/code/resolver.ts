@@ -77,14 +77,22 @@ export class Resolver {
     before: Meaning | typeof SUPER | undefined,
     name: string,
   ): Meaning | undefined {
-    if (before !== SUPER) return before && (this.scopes.member(before, name) ?? this.throughGuessedBases(before, name));
+    if (before !== SUPER) return before && (this.scopes.member(before, name) ?? this.throughGuessedTypes(before, name));
     const type = this.scopes.enclosingType(file, scope);
     return type && this.inBases(type, name, new Set());
   }
 
-  private throughGuessedBases(of: Meaning, name: string): Meaning | undefined {
+  private throughGuessedTypes(of: Meaning, name: string): Meaning | undefined {
     if (of.kind === "module" || of.kind === "external" || languageOf(of.ref.path)?.modules.exact) return undefined;
-    return this.inBases(of.ref, name, new Set());
+    const { path, symbol } = of.ref;
+    const guessed = (type: NamePath | undefined): SymbolRef | undefined =>
+      type && this.guessType(path, type.at(-1) ?? "");
+    const fieldType = guessed(symbol.fields?.find(([field]) => field === name)?.[1]);
+    if (fieldType) return { kind: "instance", ref: fieldType };
+    const valueType = guessed(symbol.valueType);
+    return valueType
+      ? this.scopes.member({ kind: "symbol", ref: valueType }, name)
+      : this.inBases(of.ref, name, new Set());
   }
 
   private inBases(type: SymbolRef, name: string, seen: Set<unknown>): Meaning | undefined {

@@ -1,3 +1,5 @@
+import type { Severity } from "../../model/finding.ts";
+
 /** The version of the fingerprint algorithm. It changes only together with a migration. */
 export const FINGERPRINT_VERSION = 1;
 
@@ -35,4 +37,12 @@ export function countStates(links: readonly { state: LinkState }[]): StateCounts
   const counts: StateCounts = { clean: 0, renamed: 0, indirect: 0, changed: 0, reworded: 0, gone: 0 };
   for (const { state } of links) counts[state]++;
   return counts;
+}
+
+export type IndirectPolicy = "warn" | "fail" | "ignore";
+
+export function severityOf(state: LinkState, indirect: IndirectPolicy): Severity {
+  if (state === "clean" || state === "renamed") return "NONE";
+  if (state !== "indirect") return "HIGH";
+  return ({ warn: "LOW", fail: "MEDIUM", ignore: "NONE" } as const)[indirect];
 }

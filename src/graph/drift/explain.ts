@@ -2,12 +2,10 @@ import type { Finding, Location, Severity } from "../../model/finding.ts";
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
 import { command, excerpt } from "../../model/wording.ts";
 import type { BeliefSet } from "../belief-set.ts";
-import type { LinkState } from "./anchor.ts";
+import { type IndirectPolicy, type LinkState, severityOf } from "./anchor.ts";
 import type { Evidence } from "./evidence.ts";
 import { confirmedCode, currentCode, diffOf, likelySuccessor } from "./history.ts";
 import type { Verdict } from "./judge.ts";
-
-export type IndirectPolicy = "warn" | "fail" | "ignore";
 
 /** A link's state, with all that a reader needs to act on it. */
 export interface LinkReport {
@@ -27,12 +25,6 @@ export interface LinkReport {
 
 const MAX_GOVERNING_LENGTH = 600;
 const MAX_NAMED = 3;
-
-export function severityOf(state: LinkState, indirect: IndirectPolicy): Severity {
-  if (state === "clean" || state === "renamed") return "NONE";
-  if (state !== "indirect") return "HIGH";
-  return ({ warn: "LOW", fail: "MEDIUM", ignore: "NONE" } as const)[indirect];
-}
 
 function listed(items: readonly string[]): string {
   const left = items.length - MAX_NAMED;

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { join } from "node:path";
 import { type CodeBase, projectOf, type ShapedEntry, type SymbolEntry } from "../../graph/code/code-base.ts";
 import type { FileFacts } from "../../languages/file-facts.ts";
@@ -6,11 +7,11 @@ import { digest } from "../../model/digest.ts";
 import { remembered, sorted } from "../../model/order.ts";
 import { BUILD_ID } from "../../system/build-id.ts";
 import { ifPossible, readText } from "../../system/files.ts";
-import { SqliteError } from "../../system/sqlite.ts";
+import { type Database, SqliteError } from "../../system/sqlite.ts";
 import { SealedDatabase } from "../sealed-database.ts";
 import { type IndexSettings, type RefreshCounts, refresh, repositoryPath } from "./refresh.ts";
 import type { SkipReason } from "./skip-reasons.ts";
-import { SCHEMA } from "./tables.ts";
+import { readMeta, SCHEMA, storedFacts } from "./tables.ts";
 
 export interface IndexedFile {
   path: string;
@@ -26,6 +27,9 @@ export interface IndexOptions {
   /** Undefined keeps the index in memory. */
   path: string | undefined;
   settings: IndexSettings;
+  /** Look only at these files, and trust the index for the rest. */
+  only?: readonly string[];
+  lockWaitMs?: number;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -44,25 +48,43 @@ export class CodeIndex implements CodeBase {
     private readonly root: string,
     private readonly listing: readonly string[],
     readonly refreshed: RefreshCounts,
+    private readonly replaced: ReadonlyMap<string, string | undefined>,
   ) {
     this.project = projectOf(
-      () => this.paths(),
+      () => listing.map(repositoryPath),
       (path) => this.read(path),
     );
   }
 
   /** Opens the index and brings it up to date. */
-  static async open({ root, path, settings, onProgress }: IndexOptions): Promise<CodeIndex> {
+  static async open({ root, path, settings, only, lockWaitMs, onProgress }: IndexOptions): Promise<CodeIndex> {
     const key = digest(JSON.stringify([BUILD_ID, settings.maxFileKB]));
-    const { listFiles } = await import("./listing.ts");
-    const listing = await listFiles(root, settings.ignore);
-    const cache = await SealedDatabase.open({ path, schema: SCHEMA, key });
+    const cache = await SealedDatabase.open({ path, schema: SCHEMA, key, waitMs: lockWaitMs });
     try {
-      return new CodeIndex(cache, root, listing, await refresh(cache, { root, settings, listing, onProgress }));
+      const listing =
+        (only && storedListing(cache.db, root, only)) ??
+        (await (await import("./listing.ts")).listFiles(root, settings.ignore));
+      const replaced = new Map(only?.map((file) => [file, storedFacts(cache.db, file)]));
+      const refreshed = await refresh(cache, { root, settings, listing, only, onProgress });
+      return new CodeIndex(cache, root, listing, refreshed, replaced);
     } catch (error) {
       cache.close();
       throw error;
     }
+  }
+
+  /** Whether the whole tree has ever been indexed. */
+  get isComplete(): boolean {
+    return readMeta(this.cache.db, "complete") !== undefined;
+  }
+
+  /** What the index held for one of the `only` files before it was opened. */
+  factsBefore(path: string): FileFacts | undefined {
+    return parsedFacts(this.replaced.get(path));
+  }
+
+  symbolCount(): number {
+    return this.rows<{ total: number }>("SELECT total(symbols) AS total FROM files")[0]?.total ?? 0;
   }
 
   close(): void {
@@ -101,15 +123,7 @@ export class CodeIndex implements CodeBase {
 
   /** A copy of a file's facts that is not kept, for one pass over the whole repository. */
   peek(path: string): FileFacts | undefined {
-    const row = this.cache.db.get<{ json: string }>(
-      "SELECT json FROM facts JOIN files ON files.id = facts.file WHERE path = ?",
-      path,
-    );
-    try {
-      return row && (JSON.parse(row.json) as FileFacts);
-    } catch {
-      throw new SqliteError(`The index's entry for ${path} is damaged.`, 0);
-    }
+    return parsedFacts(storedFacts(this.cache.db, path));
   }
 
   symbolsNamed(name: string): readonly SymbolEntry[] {
@@ -149,4 +163,18 @@ export class CodeIndex implements CodeBase {
   private answer<Value>(question: string, compute: () => Value): Value {
     return remembered(this.answers, question, compute) as Value;
   }
+}
+
+function parsedFacts(json: string | undefined): FileFacts | undefined {
+  try {
+    return json === undefined ? undefined : (JSON.parse(json) as FileFacts);
+  } catch {
+    throw new SqliteError("An entry of the index is damaged.", 0);
+  }
+}
+
+/** The last listing of the tree, unless one of these files has been created or deleted since. */
+function storedListing(db: Database, root: string, files: readonly string[]): string[] | undefined {
+  const listing = readMeta(db, "listing")?.split("\n");
+  return files.every((file) => listing?.includes(file) === fs.existsSync(join(root, file))) ? listing : undefined;
 }

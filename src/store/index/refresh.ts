@@ -34,7 +34,7 @@ const FILES_PER_COMMIT = 200;
 
 /** macOS and Linux can spell one accented name in two ways. Locators always use the composed one. */
 export function repositoryPath(diskPath: string): string {
-  return diskPath.normalize("NFC");
+  return /[^ -~]/.test(diskPath) ? diskPath.normalize("NFC") : diskPath;
 }
 
 /** Brings the index in line with the working tree. It takes no lock when nothing changed. */
@@ -44,7 +44,8 @@ export async function refresh(cache: SealedDatabase, request: RefreshRequest): P
   const current = statSources(request);
   const isCurrent = (): boolean => {
     const { jobs, removed } = differences(cache.db, current, request.only);
-    return jobs.length === 0 && removed.length === 0 && readMeta(cache.db, "listing") === listing;
+    const isMarked = request.only !== undefined || readMeta(cache.db, "complete") !== undefined;
+    return jobs.length === 0 && removed.length === 0 && isMarked && readMeta(cache.db, "listing") === listing;
   };
   if (isCurrent()) return counts;
 
@@ -70,6 +71,7 @@ export async function refresh(cache: SealedDatabase, request: RefreshRequest): P
       store(db);
       for (const path of removed) removeFile(db, path);
       if (readMeta(db, "listing") !== listing) writeMeta(db, "listing", listing);
+      if (!request.only) writeMeta(db, "complete", "yes");
     });
   });
   return counts;
@@ -79,7 +81,8 @@ function statSources({ root, settings, listing, only }: RefreshRequest): Map<str
   const languages = new Set(settings.languages);
   const now = Date.now();
   const sources = new Map<string, IndexJob>();
-  for (const listed of only ?? listing) {
+  const wanted = new Set(only);
+  for (const listed of only ? listing.filter((each) => wanted.has(repositoryPath(each))) : listing) {
     if (!languages.has(languageOf(listed)?.id ?? "")) continue;
     const job: IndexJob = { path: repositoryPath(listed), diskPath: root + sep + listed, stamp: UNSETTLED, bytes: 0 };
     try {

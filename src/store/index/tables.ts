@@ -27,6 +27,12 @@ export function writeMeta(db: Database, key: string, value: string): void {
   db.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value);
 }
 
+/** As JSON. */
+export function storedFacts(db: Database, path: string): string | undefined {
+  return db.get<{ json: string }>("SELECT json FROM facts JOIN files ON files.id = facts.file WHERE path = ?", path)
+    ?.json;
+}
+
 export function removeFile(db: Database, path: string): void {
   const id = db.get<{ id: number }>("SELECT id FROM files WHERE path = ?", path)?.id;
   if (id === undefined) return;

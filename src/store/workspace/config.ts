@@ -1,4 +1,4 @@
-import type { IndirectPolicy } from "../../graph/drift/explain.ts";
+import type { IndirectPolicy } from "../../graph/drift/anchor.ts";
 import { LANGUAGES } from "../../languages/registry.ts";
 import { nearest } from "../../model/nearest.ts";
 import type { IndexSettings } from "../index/refresh.ts";

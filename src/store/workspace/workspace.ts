@@ -16,6 +16,8 @@ export interface Workspace {
   root: string;
   config: Config;
   beliefs: BeliefSet;
+  /** Changes whenever one of the files does. */
+  revision: string;
 }
 
 export const MAX_WORKSPACE_FILE_MB = 16;
@@ -29,7 +31,7 @@ export async function loadWorkspace(root: string): Promise<Workspace> {
   const config = hasConfig ? await files.get(CONFIG_FILE, parseConfig) : await parseConfig("");
   const beliefs = new BeliefSet(await beliefFiles(root, files));
   files.save();
-  return { root, config, beliefs };
+  return { root, config, beliefs, revision: files.revision() };
 }
 
 async function beliefFiles(root: string, files: ParsedFiles, attempt = 1): Promise<BeliefFile[]> {
@@ -115,6 +117,14 @@ class ParsedFiles {
     }
     this.after[file] = entry;
     return entry.value as Value;
+  }
+
+  revision(): string {
+    return digest(
+      Object.entries(this.after)
+        .map(([file, entry]) => `${file} ${entry.digest}`)
+        .join("\n"),
+    );
   }
 
   save(): void {

@@ -1,0 +1,54 @@
+import { severityOf } from "../../graph/drift/anchor.ts";
+import type { Verdict } from "../../graph/drift/judge.ts";
+import { fails } from "../../model/finding.ts";
+import { folderOf } from "../../model/paths.ts";
+import { markOf, readLastKnown, writeLastKnown } from "../../store/last-known.ts";
+import type { Session } from "../session.ts";
+import { placeOf } from "./governing.ts";
+
+export function isFailing({ config }: Pick<Session, "config">, { state }: Verdict): boolean {
+  return fails({ severity: severityOf(state, config.check.indirect) });
+}
+
+export function linkKey({ belief, link }: Pick<Verdict, "belief" | "link">): string {
+  return `${belief.id} ${link.to}`;
+}
+
+/** Judges every link, and leaves the outcome for the statusline. */
+export async function judgeEverything(session: Session): Promise<Verdict[]> {
+  const { root, revision, index } = session;
+  const verdicts = await session.judge.judgeAll();
+  const watched = new Set([
+    ...index.files().map(({ path }) => path),
+    ...verdicts.map((verdict) => placeOf(verdict).path),
+    "",
+  ]);
+  for (const path of watched) watched.add(folderOf(path));
+  const paths = [...watched];
+  const drifted = verdicts.filter((verdict) => isFailing(session, verdict)).map(linkKey);
+  writeLastKnown(root, {
+    revision,
+    symbols: index.symbolCount(),
+    drifted,
+    paths,
+    marks: paths.map((path) => markOf(root, path)),
+  });
+  return verdicts;
+}
+
+/** After a look at some files only. `verdicts` are those of every link that depends on them. */
+export function updateLastKnown(session: Session, files: readonly string[], verdicts: readonly Verdict[]): void {
+  const { root, revision, index } = session;
+  const state = readLastKnown(root);
+  if (state?.revision !== revision) return;
+  const judged = new Set(verdicts.map(linkKey));
+  const drifted = [
+    ...state.drifted.filter((key) => !judged.has(key)),
+    ...verdicts.filter((verdict) => isFailing(session, verdict)).map(linkKey),
+  ];
+  for (const file of files) {
+    const at = state.paths.indexOf(file);
+    if (at >= 0) state.marks[at] = markOf(root, file);
+  }
+  writeLastKnown(root, { ...state, symbols: index.symbolCount(), drifted });
+}

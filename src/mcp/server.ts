@@ -1,0 +1,36 @@
+import { McpServer } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { asTrueupError } from "../model/errors.ts";
+import { VERSION } from "../system/build-id.ts";
+import { advertised } from "./tool.ts";
+import { TOOLS } from "./tools.ts";
+
+const INSTRUCTIONS =
+  "trueup links intents, tasks and decisions to code, and reports drift. Call context before reading files, and check before finishing. " +
+  "Locators: sym:src/a.py#Type.method, file:PATH, int:SLUG, task:PLAN/N, mem:ID.";
+
+function createServer(cwd: string): McpServer {
+  const server = new McpServer({ name: "trueup", version: VERSION }, { instructions: INSTRUCTIONS });
+  for (const [name, { description, input, readOnly, run }] of Object.entries(TOOLS)) {
+    const annotations = {
+      readOnlyHint: readOnly,
+      openWorldHint: false,
+      ...(readOnly ? {} : { destructiveHint: name === "unlink" }),
+    };
+    server.registerTool(name, { description, inputSchema: advertised(input), annotations }, async (given) => {
+      try {
+        // Nothing is kept between calls, so each sees the working tree as it is then.
+        return { content: [{ type: "text", text: await run(given ?? {}, { cwd }) }] };
+      } catch (error) {
+        const { code, message, hint } = asTrueupError(error);
+        return { isError: true, content: [{ type: "text", text: `${code}: ${message}\n${hint}` }] };
+      }
+    });
+  }
+  return server;
+}
+
+/** Serves until standard input closes. */
+export function serve(cwd: string): void {
+  serveStdio(() => createServer(cwd));
+}

@@ -1,0 +1,53 @@
+import * as z from "zod/mini";
+import { confirm } from "../app/beliefs/confirm.ts";
+import { drift } from "../app/beliefs/drift.ts";
+import { intent } from "../app/beliefs/intent.ts";
+import { link, unlink } from "../app/beliefs/link.ts";
+import { listTasks, markTasks, plan } from "../app/beliefs/plan.ts";
+import { check } from "../app/check.ts";
+import { impact } from "../app/code/impact.ts";
+import { show } from "../app/code/show.ts";
+import { status } from "../app/code/status.ts";
+import { operation } from "../app/operation.ts";
+import { flag, name, names } from "../app/schemas.ts";
+import { confirmText, intentText, linkText, plansText, planText, unlinkText } from "../report/beliefs.ts";
+import { impactText, showText, statusText } from "../report/code.ts";
+import { checkText, driftText } from "../report/findings.ts";
+import { type Tool, tool } from "./tool.ts";
+
+/** The CLI's three `task` verbs, as one tool. */
+const task = operation({
+  input: z.strictObject({
+    action: z.enum(["done", "reopen", "list"]),
+    tasks: names,
+    plan: z.optional(name),
+    all: flag,
+  }),
+  readOnly: false,
+  run: async ({ action, tasks, ...listing }, environment) =>
+    action === "list"
+      ? listTasks.run(listing, environment)
+      : markTasks.run({ tasks, done: action === "done" }, environment),
+});
+
+export const TOOLS: Record<string, Tool> = {
+  status: tool("Counts of symbols, intents, open tasks and link states.", status, statusText),
+  show: tool(
+    "One symbol, file or belief: signature, callers, callees and what governs it. source: include the code.",
+    show,
+    showText,
+  ),
+  impact: tool("The code and beliefs that changing a symbol or file could affect.", impact, impactText),
+  drift: tool("Links whose code or text changed, with diffs. Narrow by belief (from) or paths.", drift, driftText),
+  check: tool("The gate: judges every belief. Run it before finishing.", check, checkText),
+  intent: tool("Write or reword what must stay true. Then link it to code.", intent, intentText),
+  plan: tool("Write a plan, or add tasks to one. serves: intents.", plan, planText),
+  task: tool("Tick, reopen or list tasks, such as task:auth/1.", task, plansText),
+  link: tool("Anchor an intent, task or decision (from) to symbols or files, or a task to an intent.", link, linkText),
+  unlink: tool("Remove links whose code no longer carries the belief.", unlink, unlinkText),
+  confirm: tool(
+    "Clear drift after reading its diff, only if the belief still holds; say why. now: move the link to this locator.",
+    confirm,
+    confirmText,
+  ),
+};
