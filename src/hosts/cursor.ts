@@ -1,5 +1,6 @@
+import { GUIDE_DESCRIPTION } from "./guide.ts";
 import type { HookProtocol } from "./hook-protocol.ts";
-import type { Host } from "./host.ts";
+import { type Host, handler, WORKSPACE_FOLDER } from "./host.ts";
 import { editedFiles, firstText, requireFields, requireToolName } from "./protocols/payload.ts";
 
 const EDIT_TOOLS = ["Write", "Edit", "MultiEdit", "StrReplace", "ApplyPatch", "EditNotebook", "Delete"];
@@ -40,6 +41,28 @@ const protocol: HookProtocol = {
 export const cursor: Host = {
   name: "cursor",
   title: "Cursor",
+  signs: { paths: [".cursor", ".cursorrules", "~/.cursor"], programs: ["cursor", "cursor-agent"] },
+  parts: [
+    { kind: "mcp", file: ".cursor/mcp.json", key: "mcpServers", extra: { type: "stdio" }, root: WORKSPACE_FOLDER },
+    {
+      kind: "hooks",
+      file: ".cursor/hooks.json",
+      key: "hooks",
+      scaffold: { version: 1 },
+      root: ".",
+      events: {
+        postToolUse: handler({ matcher: EDIT_TOOLS.join("|") }),
+        sessionStart: handler(),
+        preCompact: handler(),
+      },
+    },
+    {
+      kind: "guide",
+      file: ".cursor/rules/trueup.mdc",
+      frontMatter: { description: GUIDE_DESCRIPTION, alwaysApply: true },
+    },
+  ],
+  nextStep: "Turn on the trueup server in its MCP settings.",
   protocol,
   sent: (payload) => "cursor_version" in payload,
 };

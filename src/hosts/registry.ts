@@ -3,13 +3,15 @@ import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { cursor } from "./cursor.ts";
 import { gemini } from "./gemini.ts";
+import { git } from "./git.ts";
 import type { HookProtocol } from "./hook-protocol.ts";
 import type { Host } from "./host.ts";
+import { mcp } from "./mcp.ts";
 import { isFields } from "./protocols/payload.ts";
 import { vscode } from "./vscode.ts";
 import { windsurf } from "./windsurf.ts";
 
-export const HOSTS: readonly Host[] = [claude, codex, cursor, gemini, antigravity, windsurf, vscode];
+export const HOSTS: readonly Host[] = [claude, codex, cursor, gemini, antigravity, windsurf, vscode, git, mcp];
 
 /** How to read and answer a call to `hook HOST`. Undefined if no host of that name sends a payload. */
 export function hookProtocolOf(host: string, payload: unknown): HookProtocol | undefined {

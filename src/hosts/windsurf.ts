@@ -17,5 +17,18 @@ const protocol: HookProtocol = {
 export const windsurf: Host = {
   name: "windsurf",
   title: "Windsurf",
+  signs: { paths: [".windsurf", ".windsurfrules", "~/.codeium/windsurf"], programs: ["windsurf"] },
+  parts: [
+    { kind: "mcp", file: "~/.codeium/windsurf/mcp_config.json", key: "mcpServers" },
+    {
+      kind: "hooks",
+      file: ".windsurf/hooks.json",
+      key: "hooks",
+      root: ".",
+      events: { [EDIT_EVENT]: (command) => ({ command, show_output: true }) },
+    },
+    { kind: "guide", file: ".windsurf/rules/trueup.md", frontMatter: { trigger: "always_on" } },
+  ],
+  nextStep: "Refresh its MCP servers.",
   protocol,
 };

@@ -4,14 +4,12 @@ import { editedFiles, firstText, requireFields, requireToolName } from "./payloa
 interface Dialect {
   editEvent: string;
   editTools: readonly string[];
-  /** What to print when there is nothing to say. */
-  silence?: string;
 }
 
 const START_EVENTS = ["SessionStart", "SubagentStart"];
 
 /** Claude Code's hook protocol, which other hosts have copied with their own names for events and tools. */
-export function claudeStyle({ editEvent, editTools, silence = "" }: Dialect): HookProtocol {
+export function claudeStyle({ editEvent, editTools }: Dialect): HookProtocol {
   return {
     read(event, payload) {
       if (event !== editEvent && !START_EVENTS.includes(event)) return undefined;
@@ -30,7 +28,7 @@ export function claudeStyle({ editEvent, editTools, silence = "" }: Dialect): Ho
     },
     reply: (event, text) =>
       text === undefined
-        ? silence
+        ? ""
         : JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext: text } }),
   };
 }
