@@ -50,7 +50,7 @@ describe("symbols", () => {
   });
 });
 
-describe("parser", () => {
+describe("syntax", () => {
   test.each([
     "let Some(a) = b else { return };",
     "if let A = b && let C { d, .. } = e && f < g {}",
@@ -97,6 +97,13 @@ describe("fingerprints", () => {
       "macro_rules! m { ($a:expr) => (g($a,)) }",
       "macro_rules! m { ($a: expr) => { g($a) }; }",
     ],
+    "match arms in a macro": bodies(
+      "m!(match a { | 0 => { 0 }, 1 => { if b { 1 } else { 2 } } _ => { return; } })",
+      "m!(match a { 0 => 0, 1 => if b { 1 } else { 2 }, _ => return, })",
+    ),
+    "parentheses and commas in a macro": bodies("m!(((a)) * g::<A,>(b,), (c, d,))", "m!((a) * g::<A>(b), (c, d))"),
+    "spacing in a macro": bodies("m!(& &a, | | b.0 .1, A::<B<C> >::D)", "m!(&&a, || b.0.1, A::<B<C>>::D)"),
+    "shorthands in a macro": bodies("m!(S { a: a, b: try!(c) })", "m!(S { a, b: c? })"),
     "semicolons without effect": bodies("if a {}; g();; for a in b {};", "if a {} g(); for a in b {}"),
     shorthands: bodies("S { a: a, b: try!(c) }", "S { a, b: c? }"),
     numbers: bodies("g(0xff, 1., 1f32, 1_000)", "g(0xFF, 1.0, 1.0f32, 1000)"),
@@ -114,6 +121,16 @@ describe("fingerprints", () => {
     "semicolon after a loop's value": bodies("loop { break 1 }", "loop { break 1 };"),
     "one-tuple": bodies("g((a,))", "g((a))"),
     "one-tuple in a macro": bodies('format!("{:?}", (a,))', 'format!("{:?}", (a))'),
+    "one-tuple with inner commas": bodies("m!((|a, b| c,), (A<B, C>,))", "m!((|a, b| c,), (A<B, C>))"),
+    "one-tuple of a closure": bodies("m!((|a, b| c,))", "m!((|a, b| c))"),
+    "one-tuple after a comparison": bodies("m!(a > (b,))", "m!(a > (b))"),
+    "one-tuple pattern": bodies("let (a,) = b;", "let (a) = b;"),
+    "lazy or strict and in a macro": bodies("m!(a && b)", "m!(a & &b)"),
+    "tuple index in a macro": bodies("m!(a.0.1)", "m!(a.0.10)"),
+    "block as an operand in a macro": bodies("m!(a | b | { c == d })", "m!(a | b | c == d)"),
+    "last semicolon in a macro": bodies("m!(|| { h(); })", "m!(|| h())"),
+    "separator of a repetition": ["macro_rules! m { () => { $(a),* } }", "macro_rules! m { () => { $(a);* } }"],
+    "modifier that the grammar lacks": ['unsafe extern "C" { safe fn f(); }', 'unsafe extern "C" { fn f(); }'],
     "one-tuple type": ["type A = (u8,);", "type A = (u8);"],
     "tuple pattern of any length": bodies("let [(..)] = a;", "let [..] = a;"),
     precedence: bodies("(a + b) * c", "a + b * c"),

@@ -1,26 +1,16 @@
-import type { SyntaxNode } from "../syntax.ts";
-
-/** What is between an attribute's brackets. */
-export function contentOf(attribute: SyntaxNode): SyntaxNode | undefined {
-  return attribute.ofType("token_tree")?.children[1];
-}
+import { HIDDEN_TEXT, type SyntaxNode } from "../syntax.ts";
 
 /** `derive` for `#[derive(Debug)]`. */
-export function attributeName(attribute: SyntaxNode): string {
-  return /^\w*/.exec(contentOf(attribute)?.text ?? "")?.[0] ?? "";
+export function attributeName(item: SyntaxNode): string {
+  return /^\w*/.exec(item.ofType("attribute")?.children[0]?.text ?? "")?.[0] ?? "";
 }
 
-/** `#![…]`, which belongs to what encloses it. */
-export function isInner(attribute: SyntaxNode): boolean {
-  return attribute.children[1]?.type === "!";
-}
-
-/** The nodes, each with the outer attributes before it. */
+/** The nodes, each with the outer attributes before it, and the modifiers that `prepare` hid from the grammar. */
 export function withAttributes(nodes: readonly SyntaxNode[]): [node: SyntaxNode, attributes: SyntaxNode[]][] {
   const found: [SyntaxNode, SyntaxNode[]][] = [];
   let pending: SyntaxNode[] = [];
   for (const node of nodes) {
-    if (node.type === "attribute" && !isInner(node) && node !== nodes.at(-1)) pending.push(node);
+    if ((node.type === "attribute_item" || node.type === HIDDEN_TEXT) && node !== nodes.at(-1)) pending.push(node);
     else {
       found.push([node, pending]);
       pending = [];
@@ -37,7 +27,7 @@ const STANDARD_MACROS = new Set(
 );
 
 export function macroName(call: SyntaxNode): string {
-  const path = call.child("function");
+  const path = call.child("macro");
   return (path?.child("name") ?? path)?.text.replace(/^r#/, "") ?? "";
 }
 

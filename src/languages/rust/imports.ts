@@ -1,6 +1,6 @@
 import type { ImportDeclaration } from "../language.ts";
 import { SyntaxNode, walk } from "../syntax.ts";
-import { attributeName, contentOf, isStandardMacro, withAttributes } from "./attributes.ts";
+import { attributeName, isStandardMacro, withAttributes } from "./attributes.ts";
 import { usePaths } from "./use-trees.ts";
 
 /**
@@ -12,11 +12,11 @@ export function imports(root: SyntaxNode): ImportDeclaration[] {
   const modules: ImportDeclaration[] = [];
   const macros = new Set<string>();
   walk(root, (node) => {
-    if (node.type === "use_item" || node.type === "crate_item") uses.push(...usedNames(node));
+    if (node.type === "use_declaration" || node.type === "extern_crate_declaration") uses.push(...usedNames(node));
     else if (node.type === "mod_item" && !node.child("body")) modules.push(declaredModule(node));
-    else if (node.type === "macro_call" && node.children[0]?.type === "identifier" && !isStandardMacro(node))
+    else if (node.type === "macro_invocation" && node.children[0]?.type === "identifier" && !isStandardMacro(node))
       macros.add(node.children[0].text);
-    return node.type !== "macro_item";
+    return node.type !== "macro_definition";
   });
   const wholeFile = new SyntaxNode(root.source, "", false, "", root.end, root.end, root);
   const inScope = [...macros].map((name) => ({
@@ -32,8 +32,8 @@ export function imports(root: SyntaxNode): ImportDeclaration[] {
 
 function usedNames(item: SyntaxNode): ImportDeclaration[] {
   // A `use` inside a symbol is part of its fingerprint, so its names must stay references that a rename can follow.
-  const node = item.parent?.type === "source_file" ? item : (item.children[0] as SyntaxNode);
-  return usePaths(item.ofType("use_tree")).map(({ segments, alias }) => {
+  const node = item.parent?.type === "source_file" ? item : (item.ofType("use", "extern") ?? item);
+  return usePaths(item).map(({ segments, alias }) => {
     const names = segments.map((segment) => segment.text).filter((name) => name !== "::");
     const all = names.at(-1) === "*";
     const local = alias?.text ?? names.at(-1);
@@ -48,6 +48,6 @@ function declaredModule(node: SyntaxNode): ImportDeclaration {
   const local = node.child("name")?.text ?? "";
   const attributes = withAttributes(node.parent?.children ?? []).find(([item]) => item === node)?.[1] ?? [];
   const path = attributes.find((attribute) => attributeName(attribute) === "path");
-  const file = path && contentOf(path)?.ofType("string")?.text.slice(1, -1);
+  const file = path?.ofType("attribute")?.ofType("string_literal")?.text.slice(1, -1);
   return { node, module: file ? `./${file}` : local, path: [], local };
 }

@@ -2,16 +2,18 @@ import type { Language } from "../language.ts";
 import { definitions } from "./definitions.ts";
 import { format } from "./format.ts";
 import { imports } from "./imports.ts";
+import { withMacrosRead } from "./macros/index.ts";
 import { modules } from "./modules.ts";
-import { parse } from "./parser/index.ts";
+import { prepare } from "./prepare.ts";
 import { references } from "./references.ts";
 
 export const rust: Language = {
   id: "rust",
   extensions: [".rs"],
-  parse,
-  definitions,
-  imports,
+  grammar: { name: "rust", comments: new Set(["line_comment", "block_comment", "shebang"]), prepare },
+  // These two are the first to see a tree.
+  definitions: (root) => definitions(withMacrosRead(root)),
+  imports: (root) => imports(withMacrosRead(root)),
   format,
   references,
   modules,

@@ -1,10 +1,10 @@
-import { type SyntaxNode, walk } from "../syntax.ts";
+import { HIDDEN_TEXT, type SyntaxNode, walk } from "../syntax.ts";
 import type { TokenWriter } from "../tokens.ts";
 import { attributeName, withAttributes } from "./attributes.ts";
 import { usePaths } from "./use-trees.ts";
 
 /** Their value is `()` or never arrives, so a semicolon after them says nothing, and rustfmt adds or removes it. */
-const WITHOUT_VALUE = /^(jump|while_expression|for_expression|let_statement|\w+_item)$/;
+const WITHOUT_VALUE = /^(return|break|continue|while|for)_expression$|_(item|declaration|definition)$/;
 
 interface Sortable {
   key: string;
@@ -13,9 +13,10 @@ interface Sortable {
 
 /** The contents of a block or module, less every semicolon but one that discards the block's value. */
 export function statementsOf(block: SyntaxNode): SyntaxNode[] {
-  const statements = block.children.filter((child) => child.named);
+  const parts = block.children.flatMap((child) => (child.type.endsWith("_statement") ? child.children : child));
+  const statements = parts.filter((part) => part.named || part.type === HIDDEN_TEXT);
   const last = statements.at(-1);
-  const semicolon = last?.next;
+  const semicolon = last && parts[parts.lastIndexOf(last) + 1];
   const discardsValue = block.type === "block" && last && semicolon?.type === ";" && hasValue(last);
   return discardsValue ? [...statements, semicolon] : statements;
 }
@@ -30,7 +31,7 @@ function hasValue(expression: SyntaxNode): boolean {
 }
 
 function isNotLabel(node: SyntaxNode): boolean {
-  return node.type !== "lifetime";
+  return node.type !== "label";
 }
 
 /** Neighbouring imports are written one path at a time and sorted, since rustfmt sorts, merges and splits them. */
@@ -52,12 +53,16 @@ export function writeStatements(statements: readonly SyntaxNode[], out: TokenWri
 }
 
 function sortableEntries(node: SyntaxNode, attributes: SyntaxNode[], out: TokenWriter): Sortable[] | undefined {
-  if (node.type === "use_item") {
-    return usePaths(node.ofType("use_tree")).map(({ segments, alias }) =>
-      sortable([...segments, ...(alias?.previous ? [alias.previous, alias] : []), ...node.allOfType("visibility")]),
+  if (node.type === "use_declaration") {
+    return usePaths(node).map(({ segments, alias }) =>
+      sortable([
+        ...segments,
+        ...(alias?.previous ? [alias.previous, alias] : []),
+        ...node.allOfType("visibility_modifier"),
+      ]),
     );
   }
-  const isDeclaration = node.type === "crate_item" || (node.type === "mod_item" && !node.child("body"));
+  const isDeclaration = node.type === "extern_crate_declaration" || (node.type === "mod_item" && !node.child("body"));
   // Macros are visible only below their definition, so that order counts.
   return isDeclaration && !attributes.some((each) => attributeName(each) === "macro_use")
     ? [sortable([node])]
@@ -65,11 +70,11 @@ function sortableEntries(node: SyntaxNode, attributes: SyntaxNode[], out: TokenW
 
   function sortable(parts: SyntaxNode[]): Sortable {
     const nodes = [...parts, ...attributes];
-    return { key: nodes.map(sortKey).join(" "), write: () => out.group("import", nodes) };
+    return { key: nodes.map(compactText).join(" "), write: () => out.group("import", nodes) };
   }
 }
 
 /** White space is layout, except in a string. */
-function sortKey(node: SyntaxNode): string {
+export function compactText(node: SyntaxNode): string {
   return node.text.replace(/("(?:[^"\\]|\\.)*")|,?\s*(?=[)\]])|\s+/g, "$1");
 }
