@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build, type Metafile } from "esbuild";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { LANGUAGES } from "../src/languages/registry.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -25,20 +25,13 @@ function sourceDigest(): string {
 }
 
 async function bundle(): Promise<Metafile> {
-  fs.rmSync(join(dist, "chunks"), { recursive: true, force: true });
-  const { metafile } = await build({
+  for (const folder of ["chunks", "cli/compiled"]) fs.rmSync(join(dist, folder), { recursive: true, force: true });
+  // Every output lies one folder below dist/, which `assetPath` relies on.
+  const define = { TRUEUP_BUILD_ID: JSON.stringify(sourceDigest()), TRUEUP_VERSION: JSON.stringify(manifest.version) };
+  const common: BuildOptions = {
     absWorkingDir: root,
-    // Every output lies one folder below dist/, which `assetPath` relies on.
-    entryPoints: {
-      "cli/trueup": "src/cli/main.ts",
-      "lib/index": "src/index.ts",
-      "workers/parse": "src/store/index/worker.ts",
-    },
-    chunkNames: "chunks/[name]-[hash]",
     outdir: dist,
     bundle: true,
-    splitting: true,
-    format: "esm",
     platform: "node",
     target: "node20",
     mainFields: ["module", "main"],
@@ -47,17 +40,48 @@ async function bundle(): Promise<Metafile> {
     lineLimit: 200,
     // zod is bundled too, and is a dependency only because the library's types name it.
     external: ["@photostructure/sqlite"],
-    define: { TRUEUP_BUILD_ID: JSON.stringify(sourceDigest()), TRUEUP_VERSION: JSON.stringify(manifest.version) },
-    // Bundled CommonJS packages call `require` for Node's own modules.
-    banner: {
-      js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-    },
-    metafile: true,
+    define,
     logLevel: "warning",
-  });
+  };
+  const [{ metafile }] = await Promise.all([
+    build({
+      ...common,
+      entryPoints: {
+        "lib/cli": "src/cli/program.ts",
+        "lib/index": "src/index.ts",
+        "workers/parse": "src/store/index/worker.ts",
+      },
+      chunkNames: "chunks/[name]-[hash]",
+      splitting: true,
+      format: "esm",
+      // Bundled CommonJS packages call `require` for Node's own modules.
+      banner: {
+        js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
+      },
+      metafile: true,
+    }),
+    // The launcher, and the two commands that run after every edit, are plain scripts: see src/cli/main.ts.
+    build({ ...common, entryPoints: { "cli/trueup": "src/cli/main.ts" }, format: "cjs", plugins: [programIsSeparate] }),
+    build({
+      ...common,
+      entryPoints: { "cli/quick": "src/cli/quick.ts" },
+      format: "cjs",
+      alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
+      supported: { "dynamic-import": false },
+      define: { ...define, "import.meta.url": "bundleUrl" },
+      banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    }),
+  ]);
+  fs.writeFileSync(join(dist, "cli/package.json"), '{ "type": "commonjs" }\n');
   fs.chmodSync(join(root, manifest.bin.trueup), 0o755);
   return metafile;
 }
+
+const programIsSeparate: Plugin = {
+  name: "program-is-separate",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/program\.ts$/ }, () => ({ path: "../lib/cli.js", external: true })),
+};
 
 function copyGrammars(): void {
   const folder = join(dist, "grammars");

@@ -1,29 +1,14 @@
 import fs from "node:fs";
-import { resolve } from "node:path";
 import { errorCode } from "../model/errors.ts";
 import { decodeText } from "../model/text.ts";
+import type { QuickCall } from "./quick-call.ts";
+
+export { exercised } from "../system/exercised.ts";
 
 /** `hook` and `statusline` run after every edit, so they skip the argument parser. They always exit 0. */
 
-export interface QuickCall {
-  words: string[];
-  flags: string[];
-  cwd: string;
-}
-
-const QUICK_COMMANDS = ["hook", "statusline"];
 /** A host writes its input at once. One that leaves the pipe open and silent must not be waited for. */
 const INPUT_WAIT_MS = { hook: 2000, statusline: 300 };
-
-/** Undefined for any other command, and for a request for help. */
-export function quickCall(args: readonly string[]): QuickCall | undefined {
-  const at = args.indexOf("-C");
-  const rest = args.filter((_, index) => at === -1 || (index !== at && index !== at + 1));
-  const words = rest.filter((arg) => !arg.startsWith("-"));
-  const flags = rest.filter((arg) => arg.startsWith("-"));
-  if (!QUICK_COMMANDS.includes(words[0] ?? "") || flags.includes("--help") || flags.includes("-h")) return undefined;
-  return { words, flags, cwd: resolve((at === -1 ? undefined : args[at + 1]) ?? ".") };
-}
 
 export async function runQuick({ words: [name, host = "", event = ""], flags, cwd }: QuickCall): Promise<void> {
   if (name === "hook") {

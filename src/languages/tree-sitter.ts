@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import v8 from "node:v8";
 import { Parser, Language as WasmGrammar } from "web-tree-sitter";
+import { errorMessage, TrueupError } from "../model/errors.ts";
 import { remembered } from "../model/order.ts";
 import { assetPath } from "../system/assets.ts";
 import type { Grammar } from "./language.ts";
@@ -16,18 +17,30 @@ const parsers = new Map<string, Promise<(source: string) => SyntaxTree>>();
 
 /** A parser for one grammar, loaded once in each thread. */
 export function parserFor(grammar: Grammar): Promise<(source: string) => SyntaxTree> {
-  return remembered(parsers, grammar.name, () => load(grammar));
+  return remembered(parsers, grammar.name, () =>
+    load(grammar).catch((error) => {
+      const message = `The ${grammar.name} parser could not be loaded: ${errorMessage(error)}`;
+      throw new TrueupError({ code: "broken-installation", message, hint: "Install trueup again." });
+    }),
+  );
 }
 
-/** Loads tree-sitter itself, and returns its memory. Call it before starting workers, which then share its compiled code. */
-export function startRuntime(): Promise<{ buffer: ArrayBuffer }> {
+/** V8's optimiser spends seconds and gigabytes on the giant lexer functions of some grammars, Swift's above all. */
+function stopOptimising(): void {
+  v8.setFlagsFromString("--no-wasm-tier-up");
+  v8.setFlagsFromString("--no-wasm-dynamic-tiering");
+}
+
+/**
+ * Loads tree-sitter itself, and returns its memory. Optimising it saves a sixth of a long run and would triple a short
+ * one. For a long run, call this before starting workers, which then share its compiled code.
+ */
+export function startRuntime(run: "short" | "long" = "short"): Promise<{ buffer: ArrayBuffer }> {
   runtime ??= (async () => {
+    if (run === "short") stopOptimising();
     const wasmMemory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
     await Parser.init({ wasmMemory, wasmBinary: readFileSync(assetPath("grammars/web-tree-sitter.wasm")) });
-    // V8's optimiser spends seconds and gigabytes on the giant lexer functions of some grammars, Swift's above all.
-    // It stays on for the runtime, which is loaded by now and is where a parse spends its time.
-    v8.setFlagsFromString("--no-wasm-tier-up");
-    v8.setFlagsFromString("--no-wasm-dynamic-tiering");
+    stopOptimising();
     return wasmMemory;
   })();
   return runtime;

@@ -5,8 +5,9 @@ import { parseFile } from "../../languages/parsed-file.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { UnparsableError } from "../../languages/syntax.ts";
 import { digest } from "../../model/digest.ts";
+import { TrueupError } from "../../model/errors.ts";
 import { decodeText } from "../../model/text.ts";
-import { ifPossible } from "../../system/files.ts";
+import { ifPossible, UNSETTLED } from "../../system/files.ts";
 import type { SkipReason } from "./skip-reasons.ts";
 
 /** A source file whose stamp differs from the index's. */
@@ -67,9 +68,9 @@ export async function recordOf(job: IndexJob): Promise<FileRecord> {
     return { job, digest: textDigest, parsed: serialised(facts) };
   } catch (error) {
     if (error instanceof UnparsableError) return skip(error.reason);
-    // A grammar that is missing from the installation is no fault of this file.
-    if (process.env.TRUEUP_DEBUG || (error instanceof Error && "syscall" in error)) throw error;
-    return skip("parser-failed");
+    if (process.env.TRUEUP_DEBUG || error instanceof TrueupError) throw error;
+    // The cause may not be this file's text, so the next command tries again.
+    return { ...skip("parser-failed"), job: { ...job, stamp: UNSETTLED } };
   }
 }
 

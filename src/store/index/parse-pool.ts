@@ -1,5 +1,4 @@
-import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { assetPath } from "../../system/assets.ts";
 import { type FileRecord, type IndexJob, recordOf } from "./file-record.ts";
 
@@ -14,12 +13,7 @@ const BATCHES_IN_FLIGHT = 3;
 export async function parseAll(jobs: readonly IndexJob[], receive: (records: FileRecord[]) => void): Promise<void> {
   const batches = inBatches(jobs);
   const bytes = jobs.reduce((sum, job) => sum + job.bytes, 0);
-  const threads = Math.min(Math.floor(bytes / BYTES_PER_THREAD), availableParallelism(), MAX_THREADS);
-  if (threads > 1) await (await import("../../languages/tree-sitter.ts")).startRuntime();
-  const workers = Array.from(
-    { length: Math.max(threads - 1, 0) },
-    () => new Worker(assetPath("workers/parse.js"), { execArgv: [] }),
-  );
+  const workers = await startWorkers(Math.min(Math.floor(bytes / BYTES_PER_THREAD), MAX_THREADS));
   const arrived: FileRecord[][] = [];
   const finished = Promise.all(workers.map((worker) => feed(worker, batches, arrived)));
   const drain = async (): Promise<void> => {
@@ -39,6 +33,18 @@ export async function parseAll(jobs: readonly IndexJob[], receive: (records: Fil
   } finally {
     for (const worker of workers) void worker.terminate();
   }
+}
+
+async function startWorkers(usefulThreads: number): Promise<Worker[]> {
+  if (usefulThreads <= 1) return [];
+  const [os, threads, { startRuntime }] = await Promise.all([
+    import("node:os"),
+    import("node:worker_threads"),
+    import("../../languages/tree-sitter.ts"),
+  ]);
+  await startRuntime("long");
+  const length = Math.min(usefulThreads, os.availableParallelism()) - 1;
+  return Array.from({ length }, () => new threads.Worker(assetPath("workers/parse.js"), { execArgv: [] }));
 }
 
 /** Largest first: workers take from the front too, so no thread is left with a big file at the end. */

@@ -1,0 +1,71 @@
+import { spawn } from "node:child_process";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { countTokens } from "gpt-tokenizer";
+import { expect, onTestFinished, test } from "vitest";
+import { CLI, Repo } from "../support/repo.ts";
+
+async function connect(repo: Repo) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: repo.cwd }));
+  onTestFinished(() => client.close());
+  const call = async (name: string, input = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: input });
+    return (isError ? "ERROR " : "") + content[0].text;
+  };
+  return { client, call };
+}
+
+test("the tool list has schemas and read-only marks, in under 2,000 tokens", async () => {
+  const { client } = await connect(new Repo());
+  const { tools } = await client.listTools();
+  const named = (isReadOnly: boolean) =>
+    tools.filter((tool) => tool.annotations.readOnlyHint === isReadOnly).map(({ name }) => name);
+  expect(named(true).sort()).toEqual(["check", "context", "drift", "impact", "recall", "show", "status"]);
+  expect(named(false).sort()).toEqual(["confirm", "intent", "link", "plan", "remember", "task", "unlink"]);
+  expect(tools.find(({ name }) => name === "link").inputSchema).toMatchObject({
+    required: ["from", "to"],
+    properties: { to: { type: "array" } },
+  });
+  expect(countTokens(JSON.stringify(tools) + client.getInstructions())).toBeLessThan(2000);
+});
+
+test("an agent's loop, following edits with no restart", async () => {
+  const repo = await Repo.with({ "cart.py": "def is_full(lines):\n    return len(lines) >= 50\n" });
+  const { call } = await connect(repo);
+  await call("intent", { slug: "limit", statement: "A cart holds at most 50 lines." });
+  await call("plan", { slug: "cart", tasks: ["Refuse more"], serves: ["limit"] });
+  await call("link", { from: "int:limit", to: ["is_full"] });
+  await call("remember", { text: "Count lines, not units.", why: "Bulk buyers." });
+  expect(await call("check")).toContain("OK");
+  expect(await call("context", { topic: "cart is full" })).toContain("int:limit");
+  expect(await call("recall", { text: "units" })).toContain("Bulk buyers.");
+
+  repo.edit("cart.py", ">=", ">");
+  expect(await call("drift")).toContain("+    return len(lines) > 50");
+  expect(await call("check")).toContain("FAILED");
+  expect(await call("confirm", { from: "int:limit", why: "Fine." })).toContain("Confirmed 1 link.");
+  expect(await call("task", { action: "done", tasks: ["cart/1"] })).toContain("completed");
+  expect(await call("show", { locator: "is_full" })).toContain("int:limit (clean)");
+  expect(await call("impact", { locator: "is_full" })).toContain("int:limit");
+  expect(await call("status")).toContain("1 link: 1 clean");
+});
+
+test("calls made at once lose nothing, and errors come back with a hint", async () => {
+  const names = ["a", "b", "c", "d", "e"];
+  const repo = await Repo.with({
+    "a.py": names.map((name) => `def ${name}(): return "${name}"\n`).join(""),
+    ".trueup/intents/all.md": "All.",
+  });
+  const { call } = await connect(repo);
+  await Promise.all(names.flatMap((name) => [call("link", { from: "all", to: [name] }), call("status")]));
+  expect(await repo.states()).toHaveLength(5);
+  expect(await call("show", { locator: "a.py#z" })).toMatch(/^ERROR unknown-locator: .*\nThe nearest/);
+  expect(await call("link", { from: "all" })).toMatch(/^ERROR invalid-input: `to` must be/);
+});
+
+test("it exits when its input closes", async () => {
+  const child = spawn(process.execPath, [CLI, "mcp"], { cwd: new Repo().cwd });
+  child.stdin.end();
+  expect(await new Promise((done) => child.on("exit", done))).toBe(0);
+});
