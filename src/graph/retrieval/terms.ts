@@ -53,7 +53,9 @@ function foreignTerms(run: string): string[] {
       const plain = piece.normalize("NFD").replace(OPTIONAL_MARKS, "").normalize("NFC");
       if (!NOT_ASCII.test(plain)) return termsOfRun(plain);
       const parts = plain.split(/_|(\d+)/).flatMap((part) => (part ? part.split(CASE_BOUNDARY) : []));
-      return identifierTerms(parts.map((part) => part.toLowerCase().replace(/./g, (each) => PLAIN_LETTERS[each] ?? each)));
+      return identifierTerms(
+        parts.map((part) => part.toLowerCase().replace(/./g, (each) => PLAIN_LETTERS[each] ?? each)),
+      );
     });
 }
 
