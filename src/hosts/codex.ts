@@ -19,5 +19,5 @@ export const codex: Host = {
     skillIn(".agents"),
   ],
   nextStep: "Trust this project, then trust the hooks in /hooks. Until then it skips them.",
-  protocol: claudeStyle({ editEvent: "PostToolUse", editTools: EDIT_TOOLS }),
+  protocol: claudeStyle({ editEvent: "PostToolUse", editTools: EDIT_TOOLS, patchShell: "Bash" }),
 };

@@ -12,7 +12,16 @@ import { invalidInput, operation } from "../operation.ts";
 import { flag, names } from "../schemas.ts";
 import { whileLocked } from "../session.ts";
 import type { FileChange } from "./draft.ts";
-import { HOST_NAMES, hostNamed, isWired, openProject, type Project, personalPlaces, wiringsOf } from "./host-wiring.ts";
+import {
+  HOST_NAMES,
+  hostNamed,
+  inspect,
+  isWired,
+  openProject,
+  type Project,
+  personalPlaces,
+  wiringsOf,
+} from "./host-wiring.ts";
 import { anchored, type Launcher, type ServerCommand, serverCommand } from "./launcher.ts";
 import { isDetected, isUserLevel } from "./machine.ts";
 import { excludeIfNew } from "./parts/git-exclude.ts";
@@ -92,7 +101,7 @@ function wire(typed: readonly string[], project: Project): Omit<InstallResult, "
 }
 
 const MACHINE_PATH_NOTE =
-  "trueup is neither on PATH nor a dependency here, so the commands hold a path of this machine. Before you commit them, make it one of those and run trueup install again.";
+  "This trueup is neither on PATH nor a dependency here, so the commands hold a path of this machine. Before you commit them, make it one of those and run trueup install again.";
 
 function wireHost(host: Host, project: Project, isNamed: boolean): InstalledHost {
   const earlierChanges = project.draft.changes().length;
@@ -101,9 +110,11 @@ function wireHost(host: Host, project: Project, isNamed: boolean): InstalledHost
   for (const wiring of wiringsOf(host, project)) {
     const userFile = wiring.places.find(isUserLevel);
     if (userFile !== undefined && !isNamed) {
-      notes.push(
-        `Its ${wiring.label} goes in ${userFile}, which is changed only by: trueup install --host ${host.name}`,
-      );
+      if (inspect(wiring).state === "present") parts.push(wiring.label);
+      else
+        notes.push(
+          `Its ${wiring.label} goes in ${userFile}, which is changed only by: trueup install --host ${host.name}`,
+        );
       continue;
     }
     const note = wiring.add();

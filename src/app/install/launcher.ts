@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { assetPath } from "../../system/assets.ts";
-import { isOnPath } from "./machine.ts";
+import { readText } from "../../system/files.ts";
+import { findOnPath, isOnPath } from "./machine.ts";
 
 /** How a host starts trueup. */
 export type Launcher =
@@ -33,11 +34,17 @@ function dependencyOf(root: string): string | undefined {
 /** The project's own copy comes first, since it is the version that the team has agreed on. */
 export function findLauncher(root: string): Launcher {
   const script = dependencyOf(root);
-  return script === undefined ? launcherOutsideProjects() : { kind: "dependency", script };
+  if (script !== undefined) return { kind: "dependency", script };
+  const own = assetPath("cli/trueup.js");
+  return isThisBuildOnPath(own) ? { kind: "path" } : { kind: "absolute", script: withSlashes(own) };
 }
 
-function launcherOutsideProjects(): Launcher {
-  return isOnPath("trueup") ? { kind: "path" } : { kind: "absolute", script: withSlashes(assetPath("cli/trueup.js")) };
+/** Another build may lack the commands that this one wires. A package manager's shim cannot be seen through, and is believed. */
+function isThisBuildOnPath(own: string): boolean {
+  const found = findOnPath("trueup");
+  if (found === undefined) return false;
+  const target = fs.realpathSync.native(found);
+  return !withSlashes(target).endsWith(`/${ENTRY}`) || readText(target) === readText(own);
 }
 
 /** For a command that may start in any folder of the machine. */

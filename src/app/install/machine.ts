@@ -16,12 +16,17 @@ export function isUserLevel(place: string): boolean {
 /** npx and npm scripts add these to PATH for one command. A host will not have them. */
 const PASSING_FOLDER = /[\\/]node_modules[\\/]\.bin[\\/]?$/;
 
-export function isOnPath(program: string): boolean {
+export function findOnPath(program: string): string | undefined {
   const endings = process.platform === "win32" ? [".cmd", ".exe", ".bat"] : [""];
   return (process.env.PATH ?? "")
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !PASSING_FOLDER.test(folder))
-    .some((folder) => endings.some((ending) => isExecutable(join(folder, program + ending))));
+    .flatMap((folder) => endings.map((ending) => join(folder, program + ending)))
+    .find(isExecutable);
+}
+
+export function isOnPath(program: string): boolean {
+  return findOnPath(program) !== undefined;
 }
 
 export function isExecutable(path: string): boolean {

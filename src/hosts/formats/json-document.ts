@@ -4,6 +4,9 @@ import { unparsable } from "./refusal.ts";
 
 export type JsonPath = readonly (string | number)[];
 
+/** For the text between two values, which holds no strings. */
+const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
+
 /**
  * JSON with comments, edited in place. jsonc-parser's own `modify` reformats the lines around an edit and drops the
  * comments beside a removal. Here `remove` undoes `add` to the byte.
@@ -51,7 +54,8 @@ export class JsonDocument {
     const comma = this.commaAfter(entry) ?? (previous && this.commaAfter(previous));
     const start = this.text.slice(0, entry.offset).trimEnd().length;
     // The line end that closes a comment has to stay, unless another follows.
-    const closesComment = /\/\/.*$/.test(this.text.slice(previous ? endOf(previous) : entry.parent.offset, start));
+    const gap = this.text.slice(previous ? endOf(previous) : entry.parent.offset, start);
+    const closesComment = gap.match(COMMENT)?.some((comment) => comment.startsWith("//") && gap.endsWith(comment));
     const keepsBreak = closesComment && !/^,?[ \t]*\r?\n/.test(this.text.slice(endOf(entry)));
     const cut: Splice = [keepsBreak ? entry.offset : start, endOf(entry), ""];
     this.splice(cut, ...(comma === undefined ? [] : [[comma, comma + 1, ""] as const]));
@@ -120,7 +124,7 @@ export class JsonDocument {
     const siblings = node.parent?.children ?? [];
     const limit = siblings[siblings.indexOf(node) + 1]?.offset ?? endOf(node.parent ?? node);
     const gap = this.text.slice(endOf(node), limit);
-    const comma = gap.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, (comment) => " ".repeat(comment.length)).indexOf(",");
+    const comma = gap.replace(COMMENT, (comment) => " ".repeat(comment.length)).indexOf(",");
     return comma < 0 ? undefined : endOf(node) + comma;
   }
 

@@ -1,15 +1,17 @@
 import type { HookProtocol } from "../hook-protocol.ts";
-import { editedFiles, firstText, requireFields, requireToolName } from "./payload.ts";
+import { editedFiles, fieldsOf, firstText, patchedFiles, requireFields, requireToolName } from "./payload.ts";
 
 interface Dialect {
   editEvent: string;
   editTools: readonly string[];
+  /** A shell tool through which the host also applies patches. */
+  patchShell?: string;
 }
 
 const START_EVENTS = ["SessionStart", "SubagentStart"];
 
 /** Claude Code's hook protocol, which other hosts have copied with their own names for events and tools. */
-export function claudeStyle({ editEvent, editTools }: Dialect): HookProtocol {
+export function claudeStyle({ editEvent, editTools, patchShell }: Dialect): HookProtocol {
   return {
     read(event, payload) {
       if (event !== editEvent && !START_EVENTS.includes(event)) return undefined;
@@ -23,8 +25,10 @@ export function claudeStyle({ editEvent, editTools }: Dialect): HookProtocol {
       if (event !== editEvent) return { kind: "start", ...place };
       // Not every host that runs this hook applies its matcher.
       const tool = requireToolName(fields.tool_name, fields.toolName);
-      if (!editTools.includes(tool)) return undefined;
-      return { kind: "edit", files: editedFiles(tool, fields.tool_input ?? fields.toolArgs), ...place };
+      const input = fields.tool_input ?? fields.toolArgs;
+      const isPatch = tool === patchShell && patchedFiles(fieldsOf(input).command).length > 0;
+      if (!isPatch && !editTools.includes(tool)) return undefined;
+      return { kind: "edit", files: editedFiles(tool, input), ...place };
     },
     reply: (event, text) =>
       text === undefined

@@ -50,6 +50,8 @@ export function hooksWiring(part: HooksPart, { draft, launcher, host }: Site): W
     label: "hooks",
     places: [part.file, ...(part.personalFile ? [part.personalFile] : [])],
     add() {
+      // The host reads both, and a broken one may hide hooks or a statusline.
+      for (const file of files) file.requireValid();
       const target = (launcher.kind === "absolute" && personal) || shared;
       if (personal && target === shared) removeFrom(personal);
       const existing = handlersIn(target);

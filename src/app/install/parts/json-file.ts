@@ -18,6 +18,11 @@ export class JsonFile {
     return mentionsTrueup(text) ? new JsonDocument(name, text).get(path) : undefined;
   }
 
+  requireValid(): void {
+    const { name, text } = this.draft.file(this.place);
+    if (text?.trim()) new JsonDocument(name, text);
+  }
+
   edit(change: (document: JsonDocument) => void): void {
     const file = this.draft.file(this.place);
     const start = file.text?.trim() ? file.text : "{}\n";
