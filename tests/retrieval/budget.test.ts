@@ -6,7 +6,7 @@ import { tokenCounter } from "../../src/graph/retrieval/token-count.ts";
 import { contextText } from "../../src/report/context.ts";
 import { printable } from "../../src/report/layout.ts";
 import { SealedDatabase } from "../../src/store/sealed-database.ts";
-import { loadEncodings } from "../../src/store/search/encodings.ts";
+import { encodingsFor, loadRankTables } from "../../src/store/search/encodings.ts";
 import { SCHEMA } from "../../src/store/search/tables.ts";
 import { Repo } from "../support/repo.ts";
 import { ask, filesFor } from "./support.ts";
@@ -16,16 +16,22 @@ const realCounts = (text: string) => [o200k(text, AS_TEXT), cl100k(text, AS_TEXT
 
 test("counts as each real tokenizer does", async () => {
   const cache = await SealedDatabase.open({ path: undefined, schema: SCHEMA, key: "" });
-  const counters = (await loadEncodings(cache)).map((encoding) => tokenCounter([encoding]));
+  const tables = await loadRankTables(cache);
   cache.close();
   const fragments = fc.constantFrom(
     ..."the|Cart|_|ing| |\n|9f3a|购物|車|é|<|endoftext|>|'s|🙂|ไทย|====|aaa".split("|"),
   );
-  const units = ["binary", "grapheme", "grapheme-ascii", fragments] as const;
-  fc.assert(
-    fc.property(fc.oneof(...units.map((unit) => fc.string({ unit, maxLength: 60, size: "max" }))), (text) => {
-      expect(counters.map((count) => count(text))).toEqual(realCounts(text));
-    }),
+  const plain = fc.constantFrom(..."a|Cart|HTTP|'LL|'ve|'|…| |  |\n|\t|/|#|12345|(".split("|"));
+  const units = ["binary", "binary-ascii", "grapheme", "grapheme-ascii", fragments, plain] as const;
+  await fc.assert(
+    fc.asyncProperty(
+      fc.oneof(...units.map((unit) => fc.string({ unit, maxLength: 60, size: "max" }))),
+      async (text) => {
+        expect((await encodingsFor(text, tables)).map((encoding) => tokenCounter([encoding])(text))).toEqual(
+          realCounts(text),
+        );
+      },
+    ),
     { seed: 1, numRuns: 1000 },
   );
 });

@@ -12,6 +12,7 @@ import { filesBelow, rankFiles } from "../../graph/retrieval/rank-files.ts";
 import { tokenCounter } from "../../graph/retrieval/token-count.ts";
 import { readTopic, termsToLookUp } from "../../graph/retrieval/topic.ts";
 import { groupBy } from "../../model/order.ts";
+import { encodingsFor } from "../../store/search/encodings.ts";
 import { search } from "../../store/search/search-index.ts";
 import { type Environment, operation } from "../operation.ts";
 import { type Session, withSession } from "../session.ts";
@@ -58,7 +59,7 @@ async function answer(
   const named = namedBy(session, typed);
   const topic = readTopic(named.words);
   const terms = termsToLookUp(topic);
-  const { hits, encodings } = await search({ root: session.root, code: session.index, terms, onProgress });
+  const { hits, rankTables } = await search({ root: session.root, code: session.index, terms, onProgress });
   const verdicts = new Verdicts(session);
 
   const matching = withRelatives([...matchBeliefs(topic, beliefs), ...namedBeliefs(session, named)], beliefs);
@@ -71,7 +72,9 @@ async function answer(
   const governing = withRelatives(governingScores(code, await verdicts.into(paths)), beliefs);
   const relevant = new Map([...matching, ...governing].sort(([, a], [, b]) => a - b));
   const evidence = { beliefs, verdicts: await verdicts.of(relevant), named: named.beliefs };
-  const packed = pack([...code, ...beliefCandidates(relevant, evidence)], {
+  const candidates = [...code, ...beliefCandidates(relevant, evidence)];
+  const encodings = await encodingsFor(JSON.stringify(candidates.map(({ item }) => item)), rankTables);
+  const packed = pack(candidates, {
     budget,
     isFrugal: askedBudget === undefined,
     furtherFiles: files.filter(({ path }) => !paths.has(path)).length,

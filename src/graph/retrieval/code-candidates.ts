@@ -104,7 +104,7 @@ function scoredParts(file: RankedFile, { code }: Resolver, linked: ReadonlyMap<s
 
 /** A frame's line may be from another version of the file, so the function's name counts first. */
 function symbolAt({ line, near }: Mention, symbols: readonly SymbolFacts[]): SymbolFacts | undefined {
-  const words = new Set(near.split(/[^\w$\u0080-\uffff]+/));
+  const words = new Set(near.match(/[\w$\u0080-\uffff]+/g));
   const named = symbols.filter((symbol) => words.has(ownName(symbol)));
   const callable = named.filter(({ kind }) => kind === "function" || kind === "method");
   const distance = ({ spans }: SymbolFacts): number =>

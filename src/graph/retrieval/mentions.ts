@@ -26,6 +26,7 @@ const OTHER_FOLDER = 0.15;
 
 /** Paths may come from another machine, so the files that share the longest ending with one are taken. */
 export function mentionsIn(text: string, paths: readonly string[]): Mention[] {
+  if (text.search(EXTENSION) < 0) return [];
   const byName = groupBy(paths, (path) => sameForScripts(baseNameOf(path)));
   const lines = text.replaceAll("\\", "/").split("\n");
   const found = lines.flatMap((line, number) =>

@@ -1,4 +1,4 @@
-import { decodeReference, ownName } from "../../languages/file-facts.ts";
+import { decodeReference, ownName, type SymbolFacts } from "../../languages/file-facts.ts";
 import { parseCodeLocator } from "../../model/locator.ts";
 import { findSymbol, idOf, type SymbolRef } from "../code/code-base.ts";
 import { edgesFrom } from "../code/edges.ts";
@@ -29,10 +29,9 @@ export function itemAt({ path, ref }: Place): PlacedItem {
 export function neighboursOf(place: Place, resolver: Resolver): PlacedItem[] {
   const { path, ref } = place;
   const symbols = resolver.code.facts(path)?.symbols ?? [];
-  const depthOf = (name: string): number => name.split(".").length;
   const members = symbols
     .filter(({ name }) => !ref || name.startsWith(`${ref.symbol.name}.`))
-    .toSorted((a, b) => depthOf(a.name) - depthOf(b.name))
+    .toSorted((a, b) => obscurity(a) - obscurity(b))
     .map((symbol) => itemAt({ path, ref: { path, symbol } }));
   if (!ref) return members;
 
@@ -46,6 +45,12 @@ export function neighboursOf(place: Place, resolver: Resolver): PlacedItem[] {
     .flatMap((group) => group.map((placed, turn) => ({ placed, turn })))
     .sort((a, b) => a.turn - b.turn)
     .map(({ placed }) => placed);
+}
+
+/** Top-level types and functions say most about a file, and private values least. */
+function obscurity(symbol: SymbolFacts): number {
+  const isValue = symbol.kind === "constant" || symbol.kind === "variable";
+  return symbol.name.split(".").length + (isValue ? 1.5 : 0) + (/^[_#]/.test(ownName(symbol)) ? 1.25 : 0);
 }
 
 function callersOf(target: SymbolRef, resolver: Resolver): SymbolRef[] {

@@ -23,7 +23,7 @@ const HALF_PHRASES = 3;
 /** Every file that matches at all, best first. */
 export function rankFiles(topic: Topic, hits: Hits): RankedFile[] {
   const scorer = new TextScorer(hits);
-  const words = scorer.words(topic.words);
+  const words = scorer.words(new Map([...topic.joined, ...topic.words]));
   const names = scorer.exact(topic.names);
   const phrases = scorer.exact(topic.phrases);
   const paths = hits.files.map(({ path }) => path);
@@ -58,7 +58,7 @@ export function rankFiles(topic: Topic, hits: Hits): RankedFile[] {
           levelled(names.passages[file.first + offset], HALF_NAMES) +
           levelled(phrases.passages[file.first + offset], HALF_PHRASES),
       );
-    const score = (matched * roleWeight(file, topic) + named) * size;
+    const score = (matched * roleWeight(file, topic) + named * (topic.isBare ? TUNING.whenBare : 1)) * size;
     return [{ path: file.path, score, characters: file.characters, mentions, passageScores }];
   });
   return ranked.sort(byScore);

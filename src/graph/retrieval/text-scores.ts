@@ -53,7 +53,7 @@ export class TextScorer {
       const counts = new Map<number, number>();
       const inPaths = new Map<number, number>();
       const postings = this.current(term);
-      const passageWeight = weight * rarity(postings.length / 2, this.passageCount);
+      const passageWeight = weight * rarity(postings.length / 2, this.passageCount) ** TUNING.passageRarity;
       for (let at = 0; at < postings.length; at += 2) {
         const passage = postings[at] as number;
         const occurrence = postings[at + 1] as number;

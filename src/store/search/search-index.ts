@@ -1,12 +1,11 @@
 import type { Hits, PostingList, SearchedFile } from "../../graph/retrieval/postings.ts";
-import type { Encoding } from "../../graph/retrieval/token-count.ts";
 import { remembered } from "../../model/order.ts";
 import { BUILD_ID } from "../../system/build-id.ts";
 import { type Database, SqliteError } from "../../system/sqlite.ts";
 import type { CodeIndex } from "../index/code-index.ts";
 import { SealedDatabase } from "../sealed-database.ts";
 import { localPath } from "../workspace/layout.ts";
-import { loadEncodings } from "./encodings.ts";
+import { loadRankTables, type RankTables } from "./encodings.ts";
 import { differences, fromBlob, SCHEMA, type StoredFile, update } from "./tables.ts";
 
 export interface SearchRequest {
@@ -18,7 +17,7 @@ export interface SearchRequest {
 
 export interface SearchResult {
   hits: Hits;
-  encodings: Encoding[];
+  rankTables: RankTables;
 }
 
 /**
@@ -30,8 +29,8 @@ export function search(request: SearchRequest): Promise<SearchResult> {
     let cache: SealedDatabase | undefined;
     try {
       cache = await SealedDatabase.open({ path, schema: SCHEMA, key: BUILD_ID });
-      const encodings = await loadEncodings(cache);
-      return { encodings, hits: await currentHits(cache, request) };
+      const rankTables = await loadRankTables(cache);
+      return { rankTables, hits: await currentHits(cache, request) };
     } catch (error) {
       const isDamage = error instanceof SqliteError && !error.isStorage;
       const isIndexFault = error instanceof SqliteError || (error instanceof Error && "syscall" in error);
