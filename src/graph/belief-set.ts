@@ -47,7 +47,10 @@ export class BeliefSet {
   isInForce(belief: Belief): boolean {
     if (belief.kind === "intent" && belief.status === "archived") return false;
     if (belief.kind === "memory" && belief.archived) return false;
-    return this.supersededBy(belief).length === 0;
+    // A mere proposal must not switch off what it would replace.
+    return this.supersededBy(belief).every(
+      (successor) => successor.kind === "intent" && successor.status === "proposed",
+    );
   }
 
   /** The links that gate. */

@@ -6,7 +6,7 @@ const CODE = /(^ {0,3}(?:```|~~~)[^\n]*\n[\s\S]*?\n {0,3}(?:```|~~~)[ \t]*$|`[^`
  */
 export function wordsOf(markdown: string): string {
   const pieces = markdown.normalize("NFC").split(CODE);
-  const code = pieces.filter((_, index) => index % 2 === 1).map((piece) => piece.replaceAll("~~~", "```"));
+  const code = pieces.filter((_, index) => index % 2 === 1).map(withIndentationKept);
   // Code is set aside, so that a `*` or `_` in it is never taken for markup.
   const prose = pieces.filter((_, index) => index % 2 === 0).join("\0");
   let next = 0;
@@ -17,12 +17,40 @@ export function wordsOf(markdown: string): string {
 }
 
 function withoutMarkup(prose: string): string {
-  return prose
+  return withoutItemNumbers(prose)
     .replace(/^[ \t]*(?:[-*_=:|] ?){3,}[-*_=:| \t]*$/gm, "")
     .replace(/^ {0,3}#{1,6}[ \t]+(.*?)(?:[ \t]#+)?$/gm, "$1")
     .replace(/^(?: {0,3}> ?)+/gm, "")
-    .replace(/^[ \t]*(?:[-*+]|\d{1,2}[.)])[ \t]+/gm, "- ")
+    .replace(/^[ \t]*[-*+][ \t]+/gm, "- ")
     .replace(/\\([!-/:-@[-`{-~])/g, "$1")
     .replace(/(?<![\p{L}\p{N}_])_+|(?<!_)_+(?![\p{L}\p{N}_])/gu, (marks) => "*".repeat(marks.length))
     .replace(/[ \t]?\|[ \t]?/g, " | ");
+}
+
+/** A formatter renumbers a list. A number that wrapping put at the start of a line is part of the sentence. */
+function withoutItemNumbers(prose: string): string {
+  let previous: number | undefined;
+  let startsBlock = true;
+  return prose.replace(/^.*$/gm, (line) => {
+    const [marker, digits] = /^[ \t]*(\d{1,9})[.)][ \t]+/.exec(line) ?? [];
+    const number = Number(digits);
+    const isItem =
+      marker !== undefined && (startsBlock || number === 1 || number === previous || number - 1 === previous);
+    if (isItem) previous = number;
+    else if (startsBlock && /^\S/.test(line)) previous = undefined;
+    startsBlock = line.trim() === "" || line.startsWith("#");
+    return isItem ? `- ${line.slice(marker.length)}` : line;
+  });
+}
+
+/** In a code block indentation can be meaning, so each line is marked with its level. */
+function withIndentationKept(code: string): string {
+  if (!/^ {0,3}(```|~~~)/.test(code)) return code;
+  const lines = code
+    .replaceAll("~~~", "```")
+    .split("\n")
+    .filter((line) => line.trim() !== "");
+  const indents = lines.map((line) => line.search(/\S/));
+  const levels = [...new Set(indents)].sort((a, b) => a - b);
+  return lines.map((line, index) => `${levels.indexOf(indents[index] ?? 0)}:${line.trim()}`).join("\n");
 }

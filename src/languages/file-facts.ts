@@ -31,8 +31,6 @@ export interface SymbolFacts {
   /** How many names it mentions. */
   size: number;
   exposure?: string;
-  /** Set when a syntax error lies inside it. */
-  broken?: true;
   /** The names that it uses, less those inside its members. */
   references: Reference[];
   bases?: NamePath[];
@@ -75,4 +73,12 @@ const TYPE_KINDS: ReadonlySet<SymbolKind> = new Set(["class", "interface", "stru
 
 export function isType(kind: SymbolKind): boolean {
   return TYPE_KINDS.has(kind);
+}
+
+/** What the languages call a constructor, where that is not the type's own name. */
+export const CONSTRUCTOR_NAMES = ["constructor", "__init__", "__new__", "__construct", "initialize", "init"];
+
+/** The language calls it because of its name. */
+export function isCalledImplicitly(name: string): boolean {
+  return /^(__\w+__|__construct|__destruct|constructor|operator\W.*)$/.test(name);
 }

@@ -160,6 +160,8 @@ interface LanguageRules {
   family?: string;
   /** Lower case, with the dot. */
   extensions: readonly string[];
+  /** Reads further what the grammar leaves as bare tokens, in place, before anything else sees the tree. */
+  refine?(root: SyntaxNode): void;
   /** Declarations outside function bodies, in source order. */
   definitions(root: SyntaxNode): Definition[];
   imports(root: SyntaxNode): ImportDeclaration[];

@@ -37,6 +37,7 @@ export class ParsedFile {
     language: Language,
     readonly tree: SyntaxTree,
   ) {
+    language.refine?.(tree.root);
     const definitions = language.definitions(tree.root).filter((definition) => definition.name !== "");
     const imports = language.imports(tree.root);
     const skipped = new Set<SyntaxNode>();
@@ -49,7 +50,9 @@ export class ParsedFile {
       if (definition.nameNode) skipped.add(definition.nameNode);
     }
     this.lineAt = lineFinder(tree.root.source);
-    this.errors = [...tree.errors, ...(language.syntaxErrors?.(tree) ?? [])].sort((a, b) => a.start - b.start);
+    this.errors = [...tree.errors, ...(language.syntaxErrors?.(tree) ?? []), ...conflictMarkers(tree.root.source)].sort(
+      (a, b) => a.start - b.start,
+    );
     this.prints = new Fingerprints(tree.root, definitions, language);
     this.sites = findReferences(tree.root, language.references, skipped);
     this.extents = nestedExtents(definitions);
@@ -134,9 +137,6 @@ export class ParsedFile {
       .map((node) => node.text.replace(/\s+/g, ""));
     const bases = overloads.flatMap((definition) => definition.bases ?? []);
     const fields = overloads.flatMap((definition) => definition.fields ?? []);
-    const isBroken = this.errors.some((error) =>
-      extents.some(({ start, end }) => error.start <= end && error.end >= start),
-    );
     return {
       name,
       owner: first.owner,
@@ -147,7 +147,6 @@ export class ParsedFile {
       doc: docs.find((doc) => doc !== undefined),
       ...this.prints.ofSymbol(overloads),
       exposure: exposure.length > 0 ? [...new Set(exposure)].join(" ") : undefined,
-      broken: isBroken ? true : undefined,
       references: [...(references ?? [])],
       bases: bases.length > 0 ? bases : undefined,
       valueType: overloads.find((definition) => definition.valueType)?.valueType,
@@ -170,4 +169,10 @@ function nestedExtents(definitions: readonly Definition[]): Extent[] {
     extent.enclosing = enclosing;
   });
   return extents;
+}
+
+/** Some grammars read these as operators. A file that quotes a whole conflict has that many errors from the day it is linked. */
+function conflictMarkers(source: string): Span[] {
+  if (!source.includes("<<<<<<< ") || !source.includes("\n>>>>>>> ")) return [];
+  return [...source.matchAll(/^<{7} /gm)].map(({ index }) => ({ start: index, end: index }));
 }

@@ -57,7 +57,9 @@ class ReferenceFinder {
   run(root: SyntaxNode): ReferenceSite[] {
     this.visit(root, undefined);
     // Locals are applied after the walk, because one may be declared below its first use.
-    return this.found.flatMap(({ site, scope }) => throughLocals(site, scope) ?? []).sort((a, b) => a.start - b.start);
+    const sites: ReferenceSite[] = [];
+    for (const { site, scope } of this.found) if (throughLocals(site, scope)) sites.push(site);
+    return sites.sort((a, b) => a.start - b.start);
   }
 
   private visit(node: SyntaxNode, outer: Scope | undefined): void {
@@ -68,7 +70,8 @@ class ReferenceFinder {
       this.record(node, outer);
       return;
     }
-    if (outer) for (const local of this.declares.get(type)?.(node) ?? []) this.declare(local, outer);
+    const locals = outer && this.declares.get(type)?.(node);
+    if (outer && locals) for (const local of locals) this.declare(local, outer);
     const callee = this.calls.get(type)?.(node);
     if (callee) this.callees.add(callee === node ? node : this.unwrap(callee));
     if (this.members.has(type)) {
@@ -76,7 +79,7 @@ class ReferenceFinder {
       return;
     }
     const scope = this.syntax.scopes.has(type) ? { type, parent: outer, locals: undefined } : outer;
-    for (const child of node.children) this.visit(child, scope);
+    for (const child of node.children) if (child.named) this.visit(child, scope);
   }
 
   private declare(local: Local, nearest: Scope): void {

@@ -37,6 +37,10 @@ const LEAF_MISSING = 16;
 
 export class TreeReader {
   private readonly isComment: boolean[];
+  private readonly types: string[];
+  private readonly fields: (string | undefined)[];
+  /** The children of every node being read. Each node takes an exact copy of its own, which spares the collector. */
+  private readonly pending: SyntaxNode[] = [];
   private readonly address: number;
   private view = new DataView(new ArrayBuffer(0));
   private tree!: SyntaxTree;
@@ -46,10 +50,12 @@ export class TreeReader {
 
   constructor(
     private readonly memory: { readonly buffer: ArrayBuffer },
-    private readonly wasm: WasmGrammar,
+    wasm: WasmGrammar,
     private readonly grammar: Grammar,
   ) {
     this.address = (wasm as unknown as [number])[0];
+    this.types = Array.from(wasm.types, (type) => interned(type ?? ERROR));
+    this.fields = wasm.fields.map((field) => (field === null ? undefined : interned(field)));
     this.isComment = Array.from(wasm.types, (type) => grammar.comments.has(type));
   }
 
@@ -60,6 +66,7 @@ export class TreeReader {
     const tree: SyntaxTree = { root, comments: [], errors: root.type === ERROR ? [root] : [] };
     this.tree = tree;
     this.hiddenMissingAt = undefined;
+    this.pending.length = 0;
     const slot = this.word(rootNode.id);
     if ((slot & 1) === 0) this.readChildren(slot, 0, root, 0);
     // A missing token that the grammar hides has no node to point at.
@@ -79,25 +86,20 @@ export class TreeReader {
   /** `position` is where the node's padding starts, in characters. */
   private readChildren(address: number, position: number, parent: SyntaxNode, depth: number): void {
     if (depth > MAX_SYNTAX_DEPTH) throw new UnparsableError("too-deep");
-    const children: SyntaxNode[] = [];
+    const { pending } = this;
+    const first = pending.length;
     const commentsBefore = this.tree.comments.length;
     this.covered = parent.start;
-    this.collect(address, position, parent, "", children, depth);
-    if (children.length === 0 && this.tree.comments.length === commentsBefore) return;
-    keepHiddenText(parent, this.covered, parent.end, children);
-    parent.children = children;
+    this.collect(address, position, parent, "", depth);
+    if (pending.length === first && this.tree.comments.length === commentsBefore) return;
+    keepHiddenText(parent, this.covered, parent.end, pending);
+    parent.children = pending.slice(first);
+    while (pending.length > first) pending.pop();
   }
 
   /** Appends the visible nodes below one node, which may itself be hidden. */
-  private collect(
-    address: number,
-    from: number,
-    parent: SyntaxNode,
-    outerField: string,
-    children: SyntaxNode[],
-    depth: number,
-  ): void {
-    const { view, tree } = this;
+  private collect(address: number, from: number, parent: SyntaxNode, outerField: string, depth: number): void {
+    const { view, tree, pending } = this;
     const count = this.word(address + NODE.childCount);
     const production = this.half(address + NODE.production);
     let position = from;
@@ -117,19 +119,19 @@ export class TreeReader {
       if (!isExtra) place++;
 
       if (alias === 0 && (flags & VISIBLE) === 0) {
-        if (hasChildren) this.collect(child, position, parent, field, children, depth);
+        if (hasChildren) this.collect(child, position, parent, field, depth);
         else if (isMissing) this.hiddenMissingAt ??= start;
       } else {
         const symbol = alias || (isLeaf ? view.getUint8(slot + SLOT.symbol) : this.half(child + NODE.symbol));
-        keepHiddenText(parent, this.covered, start, children);
+        if (this.covered < start) keepHiddenText(parent, this.covered, start, pending);
         if (!isMissing && this.isComment[symbol] && !this.grammar.directive?.test(parent.source.slice(start, end))) {
           tree.comments.push({ start, end });
         } else {
-          const type = isMissing ? MISSING : (this.wasm.types[symbol] ?? ERROR);
+          const type = isMissing ? MISSING : (this.types[symbol] ?? ERROR);
           const isNamed = alias === 0 ? (flags & NAMED) !== 0 : this.isNamedAlias(alias);
           const node = new SyntaxNode(parent.source, type, isNamed, field, start, end, parent);
           if (isMissing || type === ERROR) tree.errors.push(node);
-          children.push(node);
+          pending.push(node);
           if (hasChildren) this.readChildren(child, position, node, depth + 1);
         }
         this.covered = end;
@@ -153,10 +155,15 @@ export class TreeReader {
     const first = this.word(this.address + LANGUAGE.fieldEntries) + 4 * this.half(slice);
     for (let entry = first, end = first + 4 * this.half(slice + 2); entry < end; entry += 4) {
       // The child's place, then a byte that is set when the field belongs to a node further down.
-      if (this.half(entry + 2) === place) return this.wasm.fields[this.half(entry)] ?? undefined;
+      if (this.half(entry + 2) === place) return this.fields[this.half(entry)];
     }
     return undefined;
   }
+}
+
+/** V8 keeps one copy of each property name, and then compares it with a literal by address instead of by content. */
+function interned(text: string): string {
+  return Object.keys({ [text]: true })[0] as string;
 }
 
 function keepHiddenText(parent: SyntaxNode, from: number, to: number, children: SyntaxNode[]): void {

@@ -8,11 +8,16 @@ import { check } from "../app/check.ts";
 import { impact } from "../app/code/impact.ts";
 import { show } from "../app/code/show.ts";
 import { status } from "../app/code/status.ts";
+import { context } from "../app/context/context.ts";
+import { recall } from "../app/memory/recall.ts";
+import { remember } from "../app/memory/remember.ts";
 import { operation } from "../app/operation.ts";
 import { flag, name, names } from "../app/schemas.ts";
 import { confirmText, intentText, linkText, plansText, planText, unlinkText } from "../report/beliefs.ts";
 import { impactText, showText, statusText } from "../report/code.ts";
+import { contextText } from "../report/context.ts";
 import { checkText, driftText } from "../report/findings.ts";
+import { recallText, rememberText } from "../report/memory.ts";
 import { type Tool, tool } from "./tool.ts";
 
 /** The CLI's three `task` verbs, as one tool. */
@@ -30,7 +35,21 @@ const task = operation({
       : markTasks.run({ tasks, done: action === "done" }, environment),
 });
 
+/** Without the options that load a model or download one: only the configuration turns those on for an agent. */
+const recallAsConfigured = operation({
+  input: z.pick(recall.input, { text: true, all: true, limit: true }),
+  readOnly: true,
+  run: (input, environment) => recall.run(input, environment),
+});
+
 export const TOOLS: Record<string, Tool> = {
+  context: tool(
+    "Where the code for a topic is, and what governs it. topic: words, a bug report, a stack trace or a path. budget: tokens.",
+    context,
+    contextText,
+  ),
+  recall: tool("Find earlier decisions and their reasons.", recallAsConfigured, recallText),
+  remember: tool("Record a decision or constraint and why. about: the code that it concerns.", remember, rememberText),
   status: tool("Counts of symbols, intents, open tasks and link states.", status, statusText),
   show: tool(
     "One symbol, file or belief: signature, callers, callees and what governs it. source: include the code.",

@@ -10,6 +10,7 @@ import { counted, excerpt } from "../model/wording.ts";
 import { planText } from "./beliefs.ts";
 import { findingText, stateCountsText } from "./findings.ts";
 import { capped, indented, lines, section } from "./layout.ts";
+import { maturityText } from "./memory.ts";
 
 function indexText({ files, symbols, languages, skipped, syntaxErrors }: IndexSummary): string {
   const byLanguage = Object.entries(languages).map(([language, count]) => `${language} ${count}`);
@@ -117,6 +118,7 @@ function beliefText(view: BeliefView): string {
   return lines(
     `${view.id}  ${view.labels.join(", ")}, ${view.file}:${view.line}`,
     indented(view.text),
+    view.maturity && `Maturity: ${maturityText(view.maturity)}`,
     view.source && `Source: ${view.source}`,
     section("Links", links, 40),
     section("Serves", view.serves),

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { familyOf } from "../graph/code/scopes.ts";
 import type { Evidence, FilePrint, PastFile } from "../graph/drift/evidence.ts";
 import type { ParsedFile } from "../languages/parsed-file.ts";
 import { languageOf } from "../languages/registry.ts";
@@ -68,7 +69,7 @@ export class WorkingTree implements Evidence {
   }
 
   async filesWithPrint(path: string, hash: string): Promise<readonly string[]> {
-    if (languageOf(path)) return this.code.filesHashed(hash);
+    if (languageOf(path)) return this.code.filesHashed(hash).filter((other) => familyOf(other) === familyOf(path));
     const found: string[] = [];
     for (const other of this.code.paths()) {
       if (
@@ -97,10 +98,18 @@ export class WorkingTree implements Evidence {
     const versionAt = (revision: string): PastFile[] => {
       const read = (file: string): string | undefined =>
         this.askGit(`${revision}:${file}`, () => fileAt(this.root, revision, file));
-      const text = read(path);
-      return text === undefined ? [] : [{ text, readSibling: read }];
+      const hasSibling = (file: string): boolean => this.filesAt(revision).has(file);
+      const version = {
+        // Read only when it is needed: after a folder is moved, that saves starting git for each of its files.
+        get text(): string {
+          return read(path) ?? "";
+        },
+        hasSibling,
+        readSibling: read,
+      };
+      return hasSibling(path) ? [version] : [];
     };
-    if (!this.askGit("HEAD", () => git(this.root, ["rev-parse", "--verify", "HEAD"]))) return;
+    if (this.filesAt("HEAD").size === 0) return;
     yield* versionAt("HEAD");
     for (const revision of this.askGit(`log ${path}`, () => revisionsBeforeChanges(this.root, path, HISTORY_DEPTH)))
       yield* versionAt(revision);
@@ -127,6 +136,13 @@ export class WorkingTree implements Evidence {
       ),
     ];
     return [...new Set(touched)].filter((file) => file !== path && this.code.file(file)).slice(0, 100);
+  }
+
+  private filesAt(revision: string): ReadonlySet<string> {
+    return this.askGit(
+      `files ${revision}`,
+      () => new Set(git(this.root, ["ls-tree", "-r", "-z", "--name-only", revision])?.normalize("NFC").split("\0")),
+    );
   }
 
   private askGit<Answer>(question: string, ask: () => Answer): Answer {

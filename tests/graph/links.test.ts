@@ -119,7 +119,9 @@ describe("the governing text", () => {
 
   test("gates no longer once superseded, unless the successors form a cycle", async () => {
     const repo = (await governed()).edit("cart.py", ">=", ">");
-    await intent({ slug: "next", statement: "New.", supersedes: ["rule"] }, repo);
+    await intent({ slug: "next", statement: "New.", status: "proposed", supersedes: ["rule"] }, repo);
+    expect((await check({}, repo)).ok).toBe(false);
+    await intent({ slug: "next", status: "active" }, repo);
     expect((await check({}, repo)).ok).toBe(true);
     await expect(intent({ slug: "rule", supersedes: ["next"] }, repo)).rejects.toThrow("cannot supersede");
     repo.edit(".trueup/intents/rule.md", "type:", "supersedes: next\ntype:");

@@ -190,3 +190,57 @@ test("losing an export is a change, and gaining one in a move is not", async () 
     "renamed sym:b.ts#slug",
   ]);
 });
+
+describe("the same body is not a rename when it answers other calls", () => {
+  const can = "    def can(self, user):\n        return user.active\n";
+
+  test("a method moved to another class, while its own remains", async () => {
+    const before = { "a.py": `class Admin:\n${can}class Guest:\n    pass\n` };
+    expect(await statesAfter(before, ["can"], { "a.py": `class Admin:\n    pass\nclass Guest:\n${can}` })).toEqual([
+      "gone",
+    ]);
+  });
+
+  test("a method that the language calls by its name", async () => {
+    const code = (name: string) => ({ "a.py": `class A:\n${can.replace("can", name)}` });
+    expect(await statesAfter(code("__eq__"), ["__eq__"], code("__ne__"))).toEqual(["gone"]);
+  });
+
+  test("an empty file, and another that is empty", async () => {
+    expect(await statesAfter({ "p/__init__.py": "" }, ["p/__init__.py"], { "q/x.py": "" }, "p")).toEqual(["gone"]);
+  });
+});
+
+test("a type is clean when a member with a link of its own is renamed, and changed when one without is", async () => {
+  const code = (name: string) => ({
+    "a.ts": `class Cart { ${name}(a) { return a.b; } twice(a) { return 2 * this.${name}(a); } }`,
+  });
+  expect(await statesAfter(code("add"), ["a.ts#Cart", "add"], code("put"))).toEqual([
+    "clean",
+    "renamed sym:a.ts#Cart.put",
+  ]);
+  expect(await statesAfter(code("add"), ["a.ts#Cart"], code("put"))).toEqual(["changed"]);
+});
+
+test("a caller is clean when the module in its call is renamed", async () => {
+  const files = (module: string) => ({
+    [`${module}.py`]: tax("tax"),
+    "b.py": `import ${module}\n${total(`${module}.tax`)}`,
+  });
+  expect(await statesAfter(files("util"), ["total"], files("tools"), "util.py")).toEqual(["clean"]);
+});
+
+describe("git fills in what no anchor knows", () => {
+  test("a class that was edited after the link, and then renamed", async () => {
+    const code = "class Cart:\n    def size(self):\n        return 1\ndef fresh():\n    return Cart()\n";
+    const repo = await (await Repo.with({ "a.py": code }, { git: true })).govern("fresh");
+    repo.edit("a.py", "return 1", "return len(self.lines)").commit();
+    expect(await repo.edit("a.py", "Cart", "Basket").states()).toEqual(["clean"]);
+  });
+
+  test("renames one and two calls away", async () => {
+    const code = `${tax("tax")}def twice(net):\n    return 2 * tax(net)\n${total("twice")}`;
+    const repo = (await (await Repo.with({ "a.py": code }, { git: true })).govern("total")).commit();
+    expect(await repo.edit("a.py", "tax", "vat").edit("a.py", "twice", "double").states()).toEqual(["clean"]);
+  });
+});

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { edgesOf } from "../support/graph.ts";
 import { differentMeaning, factsOf, outlineOf, sameMeaning } from "../support/languages.ts";
-import { describeSample, sampleProject } from "../support/sample-project.ts";
+import { describeSample, sampleProject } from "../support/samples.ts";
 
 const FILE = "a.swift";
 const inBody = (code: string) => `func f() {\n${code}\n}\n`;

@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { languageOf } from "../../src/languages/registry.ts";
+import { factsOf } from "./languages.ts";
 import { PROJECT } from "./repo.ts";
 
 /** Every file below a folder of the project, by its path there. */
@@ -15,4 +17,18 @@ export function filesIn(folder: string): Record<string, string> {
 
 export function sampleProject(language: string) {
   return filesIn(`tests/data/languages/${language}`);
+}
+
+/** A line for each syntax error and each symbol of a sample project. */
+export async function describeSample(id: string): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [path, source] of Object.entries(sampleProject(id))) {
+    if (!languageOf(path)) continue;
+    const { errorLines, symbols } = await factsOf(path, source);
+    lines.push(...errorLines.map((line) => `syntax error at ${path}:${line}`));
+    lines.push(
+      ...symbols.map(({ kind, name, signature, doc }) => `${kind} ${name} | ${signature}${doc ? ` | ${doc}` : ""}`),
+    );
+  }
+  return lines;
 }

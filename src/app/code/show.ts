@@ -4,6 +4,7 @@ import type { SymbolRef } from "../../graph/code/code-base.ts";
 import { type Edge, edgesFrom, edgesTo, importedFiles, importersOf } from "../../graph/code/edges.ts";
 import type { LinkState } from "../../graph/drift/anchor.ts";
 import { excerptOf } from "../../graph/drift/history.ts";
+import type { Maturity } from "../../graph/memory/maturity.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { fileId, isBeliefId } from "../../model/locator.ts";
 import { type PlanListing, planListing, requirePlan } from "../beliefs/plan-listing.ts";
@@ -43,6 +44,7 @@ export interface BeliefView
   view: "belief";
   /** Its type and its status, or whether it is done. */
   labels: string[];
+  maturity?: Maturity;
   supersededBy: string[];
   servedBy: { id: string; statement: string }[];
   links: { to: string; state: LinkState | "proposed" | "retired"; now?: string; why?: string }[];
@@ -105,7 +107,8 @@ function fileView({ index, resolver, tree }: Session, { id, path }: CodeTarget):
   };
 }
 
-async function beliefView({ beliefs, judge }: Session, belief: Belief): Promise<BeliefView> {
+async function beliefView(session: Session, belief: Belief): Promise<BeliefView> {
+  const { beliefs, judge } = session;
   const { id, kind, file, line, statement, text, serves, supersedes, source } = belief;
   const links: BeliefView["links"] = [];
   for (const link of belief.links) {
@@ -122,7 +125,9 @@ async function beliefView({ beliefs, judge }: Session, belief: Belief): Promise<
     labels:
       belief.kind === "task"
         ? [belief.done ? "done" : "open"]
-        : [belief.type, ...standingOf(belief, supersededBy.length > 0)],
+        : [belief.type, ...standingOf(belief, supersededBy.length > 0 && !beliefs.isInForce(belief))],
+    maturity:
+      belief.kind === "memory" ? (await import("../memory/maturity.ts")).maturityIn(session)(belief) : undefined,
     supersededBy,
     servedBy: beliefs.all
       .filter((each) => each.serves.includes(id))

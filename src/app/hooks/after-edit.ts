@@ -4,6 +4,7 @@ import { severityOf } from "../../graph/drift/anchor.ts";
 import { explain, type LinkReport } from "../../graph/drift/explain.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
 import { filesBehind, mayHaveTouched } from "../../graph/drift/touched.ts";
+import { parseCodeLocator } from "../../model/locator.ts";
 import { remembered } from "../../model/order.ts";
 import type { Conversation } from "../../store/conversation.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";
@@ -31,7 +32,14 @@ export async function briefAfterEdit(edit: Edit, environment: Environment): Prom
   const first = await withSession(
     environment,
     async (session) => {
-      const verdicts = await session.judge.judgeAll(links);
+      // In an index that lacks most files, a name can seem to lead nowhere.
+      const isSound = ({ cause }: Verdict): boolean =>
+        session.index.isComplete ||
+        cause.kind !== "uses-changed" ||
+        cause.uses.some((id) => files.includes(parseCodeLocator(id)?.path ?? ""));
+      const verdicts = (await session.judge.judgeAll(links)).map(
+        (verdict): Verdict => (isSound(verdict) || verdict.isReworded ? verdict : { ...verdict, state: "clean" }),
+      );
       const touched = verdicts.filter((verdict) => isTouched(session, files, verdict));
       // Where code went, and whether it had a twin, cannot be told from a few files.
       const needsWholeTree =

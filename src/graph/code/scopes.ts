@@ -2,7 +2,7 @@ import { type ImportFacts, isType, lastName, ownName, qualify } from "../../lang
 import type { Language, ModulePlace, NamePath } from "../../languages/language.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { groupBy, remembered } from "../../model/order.ts";
-import { folderOf } from "../../model/paths.ts";
+import { folderOf, joinPath } from "../../model/paths.ts";
 import { type CodeBase, findSymbol, type SymbolRef } from "./code-base.ts";
 
 /** What a name stands for. */
@@ -78,7 +78,9 @@ export class Scopes {
   /** What an import brings in. */
   imported(file: string, declaration: ImportFacts): Meaning | undefined {
     const { module, path, scope } = declaration;
-    const external: Meaning = { kind: "external", name: [module, ...path].join(" ") };
+    // A stylesheet or a data file is the same one when its importer moves.
+    const source = /^\.\.?\//.test(module) ? `/${joinPath(folderOf(file), module)}` : module;
+    const external: Meaning = { kind: "external", name: [source, ...path].join(" ") };
     if (module === "") {
       const [head = "", ...rest] = path;
       // `use log::log` must not find itself.

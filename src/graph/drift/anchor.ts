@@ -10,8 +10,10 @@ export interface Print {
 }
 
 export interface UsedPrint extends Print {
-  /** A type is kept only to follow its rename. Any edit to any of its methods changes it, so it raises no warning. */
+  /** Any edit to any of a type's methods changes it, so a type raises a warning only when it is gone or replaced. */
   isType?: boolean;
+  /** Found by a unique name. That stops working when the name is used again, which says nothing about this code. */
+  isGuess?: boolean;
 }
 
 /** What was true of a link's code and text when it was last confirmed. */

@@ -8,8 +8,9 @@ export interface FilePrint {
 
 /** A file as it once was. */
 export interface PastFile {
-  text: string;
-  /** Reads another file as it was at the same moment. Only git can. */
+  readonly text: string;
+  /** The other files as they were at the same moment. Only git knows them. */
+  hasSibling?: (path: string) => boolean;
   readSibling?: (path: string) => string | undefined;
 }
 

@@ -53,7 +53,7 @@ function messageOf({ belief, link, cause, now, isReworded }: Verdict): string {
       if (cause.lookalikes.length === 0) return `${code} no longer exists.`;
       return `${code} no longer exists. The same code is at ${listed(cause.lookalikes)}, but that cannot be shown to be a rename.`;
     case "uses-changed": {
-      const what = [...cause.uses, ...(cause.importsChanged ? ["an import from outside the repository"] : [])];
+      const what = [...cause.uses, ...(cause.importsChanged ? ["an import"] : [])];
       return `${code} is the same, but uses ${listed(what)}, which changed.${also}`;
     }
   }

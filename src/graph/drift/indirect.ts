@@ -1,13 +1,16 @@
 import { lastName, ownName } from "../../languages/file-facts.ts";
 import { findSymbol, idOf, type SymbolRef } from "../code/code-base.ts";
+import type { Dependency } from "../code/edges.ts";
 import type { Resolver } from "../code/resolver.ts";
 import type { Anchor } from "./anchor.ts";
-import { type PastSymbol, pastSymbol, type Renames } from "./renames.ts";
-import { type Usage, usageOf } from "./stamp.ts";
+import type { Renames } from "./renames.ts";
+import { isOnlyAType, usageOf } from "./stamp.ts";
+import { type PastSymbol, pastSymbol } from "./vanished.ts";
 
 export interface UsageChanges {
-  /** The stored locators of the functions and constants that are no longer what they were. */
+  /** What it used that is no longer the same, and what its unchanged names now lead to instead. */
   changed: string[];
+  /** Its names come from other imports than before. */
   importsChanged: boolean;
   /** Something that it uses was renamed or moved, so the anchor should be saved again. */
   followedRename: boolean;
@@ -20,44 +23,52 @@ export async function usageChanges(
   now: SymbolRef,
   anchor: Anchor,
 ): Promise<UsageChanges> {
-  const usage = usageOf(resolver, now);
-  const changes: UsageChanges = {
-    changed: [],
-    importsChanged: usage.imports !== anchor.imports,
-    followedRename: false,
+  const { dependencies, imports } = usageOf(resolver, now);
+  const current = new Map(dependencies.map((dependency) => [idOf(dependency.ref), dependency]));
+  const unexplained = new Set(dependencies.filter(({ ref }) => !(idOf(ref) in anchor.uses)));
+  const changed: string[] = [];
+  const places: number[] = [];
+  let followedRename = false;
+
+  const heirOf = async (past: PastSymbol, inPlace: Dependency | undefined): Promise<SymbolRef | undefined> => {
+    if (inPlace) return past.isType || (await renames.isSame(inPlace.ref, past, undefined)) ? inPlace.ref : undefined;
+    const stillThere = findSymbol(resolver.code, past.path, past.name);
+    const isNamesake = ({ ref }: Dependency): boolean => ownName(ref.symbol) === lastName(past.name);
+    const candidates = [...unexplained].sort((a, b) => Number(isNamesake(b)) - Number(isNamesake(a)));
+    if (stillThere && past.isGuess && !candidates.some(isNamesake))
+      return heirOf(past, { ref: stillThere, relation: "uses", guess: true });
+    for (const candidate of candidates) {
+      // A vanished type may have been edited too. Where its name differs, the symbol's own fingerprint has vouched for the rename.
+      const isTypesHeir =
+        past.isType &&
+        !stillThere &&
+        isOnlyAType(candidate.ref.symbol) &&
+        (isNamesake(candidate) || now.symbol.hash !== anchor.hash);
+      if (isTypesHeir || (await renames.isSame(candidate.ref, past, undefined))) return candidate.ref;
+    }
+    return undefined;
   };
-  const newlyUsed = usage.dependencies.filter(({ ref }) => !(idOf(ref) in anchor.uses));
+
   for (const [id, print] of Object.entries(anchor.uses)) {
     const past = pastSymbol(id, print);
-    if (!past) continue;
-    const heir = await firstSame(renames, candidatesFor(resolver, past, usage, newlyUsed), past);
-    if (!heir && !print.isType) changes.changed.push(id);
-    if (heir && (idOf(heir) !== id || heir.symbol.hash !== past.hash)) changes.followedRename = true;
+    const heir = past && (await heirOf(past, current.get(id)));
+    if (!heir) {
+      changed.push(id);
+      continue;
+    }
+    const dependency = current.get(idOf(heir));
+    if (dependency) unexplained.delete(dependency);
+    if (dependency && !dependency.guess && !print.isGuess && idOf(heir) === id)
+      places.push(dependencies.indexOf(dependency));
+    followedRename ||= idOf(heir) !== id || (!print.isType && heir.symbol.hash !== print.hash);
   }
-  return changes;
-}
-
-/** What may stand today where `past` stood. */
-function candidatesFor(
-  resolver: Resolver,
-  past: PastSymbol,
-  usage: Usage,
-  newlyUsed: Usage["dependencies"],
-): SymbolRef[] {
-  const inPlace = findSymbol(resolver.code, past.path, past.name);
-  if (inPlace && usage.dependencies.some(({ ref }) => ref.symbol === inPlace.symbol)) return [inPlace];
-  // The same name leads elsewhere: an import was pointed at another file, or an override was added.
-  const namesakes = newlyUsed.filter(({ ref, guess }) => !guess && ownName(ref.symbol) === lastName(past.name));
-  if (namesakes.length > 0) return namesakes.map(({ ref }) => ref);
-  // A guess stops resolving when its name stops being unique, which says nothing about this code.
-  return inPlace ? [inPlace] : newlyUsed.map(({ ref }) => ref);
-}
-
-async function firstSame(
-  renames: Renames,
-  candidates: readonly SymbolRef[],
-  past: PastSymbol,
-): Promise<SymbolRef | undefined> {
-  for (const candidate of candidates) if (await renames.isSame(candidate, past, undefined)) return candidate;
-  return undefined;
+  const added = [...unexplained].filter(({ guess }) => !guess).map(({ ref }) => idOf(ref));
+  // The same code meets the same symbols in the same order, unless two of its names were swapped where they are imported.
+  const isRebound =
+    changed.length + added.length === 0 && places.some((place, index) => place < (places[index - 1] ?? 0));
+  return {
+    changed: changed.length > 0 ? changed : added,
+    importsChanged: imports !== anchor.imports || isRebound,
+    followedRename,
+  };
 }

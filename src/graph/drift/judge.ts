@@ -6,8 +6,9 @@ import type { Anchor, LinkState } from "./anchor.ts";
 import type { Evidence } from "./evidence.ts";
 import { usageChanges } from "./indirect.ts";
 import { locateFile, locateSymbol } from "./locate.ts";
-import { type PastSymbol, pastSymbol, pastUses, Renames } from "./renames.ts";
+import { Renames } from "./renames.ts";
 import { stampFile, stampSymbol } from "./stamp.ts";
+import { type PastSymbol, pastSymbol, pastUses, Vanished } from "./vanished.ts";
 
 /** Why a link is in its state. */
 export type Cause =
@@ -44,11 +45,11 @@ export class Judge {
     private readonly resolver: Resolver,
     private readonly beliefs: BeliefSet,
   ) {
-    this.renames = new Renames(evidence, resolver, () =>
+    const anchored = (): PastSymbol[] =>
       beliefs
         .governingLinks()
-        .flatMap(({ link: { to, anchor } }) => (anchor ? [pastSymbol(to, anchor) ?? [], pastUses(anchor)].flat() : [])),
-    );
+        .flatMap(({ link: { to, anchor } }) => (anchor ? [pastSymbol(to, anchor) ?? [], pastUses(anchor)].flat() : []));
+    this.renames = new Renames(evidence, resolver, new Vanished(evidence, anchored));
   }
 
   async judgeAll(links: readonly GoverningLink[] = this.beliefs.governingLinks()): Promise<Verdict[]> {
@@ -80,8 +81,13 @@ export class Judge {
     const old = link.anchor;
     const fresh = old && followedRename ? await this.stamp(now ?? link.to, old.text) : undefined;
     if (!old || !fresh || cause.kind !== "uses-changed") return fresh;
+    const kept = Object.entries(fresh.uses).filter(([id]) => !cause.uses.includes(id));
     const stale = Object.entries(old.uses).filter(([id]) => cause.uses.includes(id));
-    return { ...fresh, imports: old.imports, uses: { ...fresh.uses, ...Object.fromEntries(stale) } };
+    return {
+      ...fresh,
+      imports: cause.importsChanged ? "unconfirmed" : fresh.imports,
+      uses: Object.fromEntries([...kept, ...stale]),
+    };
   }
 
   private async judgeSymbol(path: string, name: string, anchor: Anchor | undefined): Promise<CodeVerdict> {

@@ -3,8 +3,9 @@ import { findSymbol, idOf, type SymbolRef } from "../code/code-base.ts";
 import { familyOf } from "../code/scopes.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Evidence } from "./evidence.ts";
-import { type PastSymbol, pastUses, type Renames } from "./renames.ts";
+import type { Renames } from "./renames.ts";
 import { heirsOf, isNear } from "./twins.ts";
+import { type PastSymbol, pastUses } from "./vanished.ts";
 
 /** Finds where code went when it is no longer under its locator. */
 
@@ -27,10 +28,13 @@ export async function locateSymbol(
   const tested = others.length <= MAX_REPARSED ? others : others.filter((entry) => isNear(past, entry));
   const uses = pastUses(anchor);
   const copies: { path: string; name: string; ref: SymbolRef }[] = [];
-  for (const entry of [...shaped.filter((each) => each.hash === past.hash), ...tested]) {
-    const ref = findSymbol(code, entry.path, entry.name);
-    if (!ref || (ref.symbol.size < DISTINCTIVE_SIZE && !isNear(past, entry))) continue;
-    if (await renames.isSame(ref, past, uses)) copies.push({ ...entry, ref });
+  for (const entries of [shaped.filter((each) => each.hash === past.hash), tested]) {
+    if (heirsOf(past, anchor.twins, copies, shaped).length > 0) break;
+    for (const entry of entries) {
+      const ref = findSymbol(code, entry.path, entry.name);
+      if (!ref || (ref.symbol.size < DISTINCTIVE_SIZE && !isNear(past, entry))) continue;
+      if (await renames.isSame(ref, past, uses)) copies.push({ ...entry, ref });
+    }
   }
   const [heir, rival] = heirsOf(past, anchor.twins, copies, shaped);
   if (heir && !rival && !(await wereCommittedTogether(evidence, past, heir.ref))) return { found: heir.ref };
@@ -44,22 +48,24 @@ async function wereCommittedTogether(evidence: Evidence, past: PastSymbol, heir:
     return parsed?.facts.symbols.some((symbol) => symbol.name === name && symbol.shape === past.shape) ?? false;
   };
   for (const version of evidence.committedVersions(past.path)) {
-    if (!(await holds(past.path, version.text, past.name))) continue;
-    return holds(
-      heir.path,
-      heir.path === past.path ? version.text : version.readSibling?.(heir.path),
-      heir.symbol.name,
-    );
+    if (!version.hasSibling?.(heir.path)) return false;
+    if (await holds(past.path, version.text, past.name))
+      return holds(heir.path, version.readSibling?.(heir.path), heir.symbol.name);
   }
   return false;
 }
 
 export async function locateFile(evidence: Evidence, path: string, anchor: Anchor): Promise<Search<string>> {
   const copies = (await evidence.filesWithPrint(path, anchor.hash)).map((copy) => ({ path: copy, name: "" }));
-  const [heir, rival] = heirsOf({ path, name: "" }, anchor.twins, copies, copies);
+  const original = { path, name: "" };
+  // Every empty file is like every other.
+  const plausible = copies.filter(
+    (copy) => isNear(original, copy) || (evidence.read(copy.path) ?? "binary").trim() !== "",
+  );
+  const [heir, rival] = heirsOf(original, anchor.twins, plausible, copies);
   if (heir && !rival) {
     const [lastCommitted] = evidence.committedVersions(path);
-    const heirThen = lastCommitted?.readSibling?.(heir.path);
+    const heirThen = lastCommitted?.hasSibling?.(heir.path) ? lastCommitted.readSibling?.(heir.path) : undefined;
     const wasTwin = heirThen !== undefined && (await evidence.filePrint(heir.path, heirThen))?.hash === anchor.hash;
     if (!wasTwin) return { found: heir.path };
   }

@@ -1,6 +1,5 @@
-import { isType, type SymbolFacts } from "../../languages/file-facts.ts";
+import { CONSTRUCTOR_NAMES, isType, ownName, type SymbolFacts } from "../../languages/file-facts.ts";
 import { digest } from "../../model/digest.ts";
-import { sorted } from "../../model/order.ts";
 import { idOf, type SymbolRef } from "../code/code-base.ts";
 import { type Dependency, dependenciesIn } from "../code/edges.ts";
 import type { Resolver } from "../code/resolver.ts";
@@ -36,12 +35,25 @@ export function usageOf(resolver: Resolver, ref: SymbolRef): Usage {
   for (const part of parts) {
     const found = dependenciesIn(resolver, ref.path, part.name, part.references);
     for (const external of found.externals) externals.add(external);
-    for (const dependency of found.dependencies) {
+    for (const dependency of found.dependencies.flatMap((each) => [each, ...constructorsBehind(resolver, each)])) {
       if (!seen.has(dependency.ref.symbol)) dependencies.push(dependency);
       seen.add(dependency.ref.symbol);
     }
   }
-  return { dependencies, imports: externals.size > 0 ? digest(sorted(externals).join("\n")) : undefined };
+  return { dependencies, imports: externals.size > 0 ? digest([...externals].join("\n")) : undefined };
+}
+
+/** Calling a type calls its constructor. */
+function constructorsBehind(resolver: Resolver, { ref, relation, guess }: Dependency): Dependency[] {
+  if (relation !== "calls" || !isType(ref.symbol.kind)) return [];
+  return [ownName(ref.symbol), ...CONSTRUCTOR_NAMES].flatMap((name) => {
+    // `init` is a constructor in Swift and `initialize` in Ruby, and ordinary methods elsewhere.
+    if (name.startsWith("init") && familyOf(ref.path) !== (name === "init" ? "swift" : "ruby")) return [];
+    const member = resolver.scopes.member({ kind: "symbol", ref }, name);
+    return member?.kind === "symbol" && member.ref.symbol.kind === "method"
+      ? [{ ref: member.ref, relation, guess }]
+      : [];
+  });
 }
 
 /** An enum is a set of constants, so a change to one is a change to what its users compute. */
@@ -53,9 +65,9 @@ export function isOnlyAType({ kind }: SymbolFacts): boolean {
 export function stampSymbol(resolver: Resolver, ref: SymbolRef, text: string): Anchor {
   const { path, symbol } = ref;
   const { dependencies, imports } = usageOf(resolver, ref);
-  const uses = dependencies.map(({ ref: used }): [string, UsedPrint] => [
+  const uses = dependencies.map(({ ref: used, guess }): [string, UsedPrint] => [
     idOf(used),
-    { hash: used.symbol.hash, shape: used.symbol.shape, ...(isOnlyAType(used.symbol) ? { isType: true } : {}) },
+    { hash: used.symbol.hash, shape: used.symbol.shape, isType: isOnlyAType(used.symbol), isGuess: guess },
   ]);
   const copies = resolver.code
     .symbolsShaped(symbol.shape)

@@ -23,7 +23,7 @@ function alternatives(node: SyntaxNode, isFirst: boolean): SyntaxNode[] {
   return node.namedChildren.flatMap((child, index) => alternatives(child, isFirst && index === 0));
 }
 
-const union: FormatRule = (node, out) =>
+export const union: FormatRule = (node, out) =>
   isUnion(node) ? out.group("union", alternatives(node, true)) : out.plain(node);
 
 function labelled(label: string): FormatRule {
@@ -43,7 +43,6 @@ export const annotations: Record<string, FormatRule> = {
     else out.plain(node);
   },
   union_type: union,
-  binary_operator: union,
   member_type: labelled("attribute"),
   splat_type: labelled("list_splat"),
   constrained_type: labelled("slice"),

@@ -1,7 +1,8 @@
 import { dropped, forTypes, number, unwrapped } from "../format-rules.ts";
 import type { FormatRule } from "../language.ts";
 import type { SyntaxNode } from "../syntax.ts";
-import { annotations } from "./annotations.ts";
+import type { TokenWriter } from "../tokens.ts";
+import { annotations, union } from "./annotations.ts";
 import { plainValue, writeFormatSpecifier, writeStrings } from "./strings.ts";
 
 const DOCUMENTED = new Set(["function_definition", "class_definition"]);
@@ -71,6 +72,34 @@ const caseClause: FormatRule = (node, out) => {
   out.close();
 };
 
+function isAndOrXor(node: SyntaxNode): boolean {
+  return node.type === "binary_operator" && (node.children[1]?.type === "&" || node.children[1]?.type === "^");
+}
+
+function chainOf(node: SyntaxNode): SyntaxNode[] {
+  return isAndOrXor(node) ? node.children.flatMap(chainOf) : [node];
+}
+
+/** Writes operands and operators with `^` outermost and each grouped to the left, as Python reads them. */
+function writeChain(chain: readonly SyntaxNode[], out: TokenWriter): void {
+  const at = ["^", "&"]
+    .map((operator) => chain.findLastIndex(({ type }) => type === operator))
+    .find((index) => index > 0);
+  if (at === undefined) {
+    out.all(chain);
+    return;
+  }
+  out.open("binary_operator");
+  writeChain(chain.slice(0, at), out);
+  out.write(chain[at]);
+  writeChain(chain.slice(at + 1), out);
+  out.close();
+}
+
+/** The grammar binds `^` tighter than `&`, so its tree for `a ^ b & m` is that of `(a ^ b) & m`. */
+const binaryOperator: FormatRule = (node, out) =>
+  isAndOrXor(node) ? writeChain(chainOf(node), out) : union(node, out);
+
 export const format: Record<string, FormatRule> = {
   ...forTypes(["module", "block"], statements),
   ...forTypes(["tuple", "expression_list", "pattern_list", "tuple_pattern", "expression_statement"], tuple),
@@ -84,6 +113,7 @@ export const format: Record<string, FormatRule> = {
   ...annotations,
   ...forTypes(["except_clause", "except_group_clause"], exceptClause),
   case_clause: caseClause,
+  binary_operator: binaryOperator,
   call: (node, out) => {
     const list = node.child("arguments");
     out.open(node.type);

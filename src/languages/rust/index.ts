@@ -2,7 +2,7 @@ import type { Language } from "../language.ts";
 import { definitions } from "./definitions.ts";
 import { format } from "./format.ts";
 import { imports } from "./imports.ts";
-import { withMacrosRead } from "./macros/index.ts";
+import { readMacros } from "./macros/index.ts";
 import { modules } from "./modules.ts";
 import { prepare } from "./prepare.ts";
 import { references } from "./references.ts";
@@ -12,8 +12,9 @@ export const rust: Language = {
   extensions: [".rs"],
   grammar: { name: "rust", comments: new Set(["line_comment", "block_comment", "shebang"]), prepare },
   // These two are the first to see a tree.
-  definitions: (root) => definitions(withMacrosRead(root)),
-  imports: (root) => imports(withMacrosRead(root)),
+  refine: readMacros,
+  definitions,
+  imports,
   format,
   references,
   modules,

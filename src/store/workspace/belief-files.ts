@@ -67,7 +67,7 @@ function readIntent(document: MarkdownDocument): BeliefFile {
 function readMemory(document: MarkdownDocument): BeliefFile {
   const fields = document.fields().expectKeys(["version", "type", "supersedes", "source", "links"], "allowed");
   const stem = stemOf(baseNameOf(document.file));
-  const id = `mem:${/^[0-9a-f]{8,}(?=-)/.exec(stem)?.[0] ?? stem}`;
+  const id = `mem:${/^[0-9a-f]{10,}(?=-)/.exec(stem)?.[0] ?? stem}`;
   const why = sectionsOf(document.body).find((section) => /^why\b/i.test(section.heading))?.text ?? "";
   const type = fields.choice("type", MEMORY_TYPES) ?? "decision";
   const archived = isWithin(document.file, ARCHIVED_MEMORY);

@@ -73,16 +73,17 @@ function readAnchor(fields: Fields): Anchor | undefined {
 }
 
 function readUsedPrint(uses: Fields, id: string): UsedPrint {
-  const [, hash, shape, type] = /^([0-9a-f]{16}) ([0-9a-f]{16})( type)?$/.exec(uses.text(id) ?? "") ?? [];
+  const [, hash, shape, type, guess] =
+    /^([0-9a-f]{16}) ([0-9a-f]{16})( type)?( guess)?$/.exec(uses.text(id) ?? "") ?? [];
   if (hash === undefined || shape === undefined || !isRepositoryLocator(id))
     throw uses.problem(id, "this fingerprint is damaged.", RESTORE);
-  return { hash, shape, ...(type ? { isType: true } : {}) };
+  return { hash, shape, isType: type ? true : undefined, isGuess: guess ? true : undefined };
 }
 
 function valuesOf({ task, to, anchor, proposed, why }: StoredLink): Record<string, unknown> {
-  const uses = Object.entries(anchor?.uses ?? {}).map(([id, { hash, shape, isType }]) => [
+  const uses = Object.entries(anchor?.uses ?? {}).map(([id, { hash, shape, isType, isGuess }]) => [
     id,
-    `${hash} ${shape}${isType ? " type" : ""}`,
+    `${hash} ${shape}${isType ? " type" : ""}${isGuess ? " guess" : ""}`,
   ]);
   return {
     task: task?.toString(),

@@ -5,15 +5,12 @@ import { withAttributeItems, withNames } from "./names.ts";
 import { contents, joined, type Piece, tokensOf, withContents } from "./tokens.ts";
 
 const NAMED = /^(identifier|attribute|\w+_\w+)$/;
-const done = new WeakSet<SyntaxNode>();
 
 /**
  * The grammar leaves the arguments of macros and attributes as bare tokens, but they hold calls and whole items, and
- * rustfmt reformats them. This gives them that much structure, in place and once for each file.
+ * rustfmt reformats them. This gives them that much structure, in place.
  */
-export function withMacrosRead(root: SyntaxNode): SyntaxNode {
-  if (done.has(root)) return root;
-  done.add(root);
+export function readMacros(root: SyntaxNode): void {
   walk(root, (node) => {
     if (node.type === "token_tree_pattern") adopt(node, asMatcher(tokensOf(node)));
     else if (node.type === "token_tree" && node.children.length > 0) {
@@ -24,7 +21,6 @@ export function withMacrosRead(root: SyntaxNode): SyntaxNode {
     } else return true;
     return false;
   });
-  return root;
 }
 
 /** Every token of a matcher counts, and none is a reference. */

@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { build } from "../../src/index.ts";
+import { Repo } from "../support/repo.ts";
+
+const LIBRARY = {
+  "a.ts":
+    "export default function strict(u) { return u.admin; }\nexport function ok(u) { return u.a; }\nexport const LO = 1, HI = 9;\nexport class A { m() {} }",
+  "c.ts":
+    "export default function lax(u) { return true; }\nexport function any(u) { return 1; }\nexport class A { other() {} }",
+};
+
+test.each([
+  ["a default import from another file", 'import g from "./a";', 'import g from "./c";'],
+  ["an alias of another function", 'import { ok as g } from "./a";', 'import { any as g } from "./c";'],
+  ["no import at all", 'import { ok as g } from "./a";', ""],
+  ["swapped aliases", 'import { LO as g, HI as h } from "./a";', 'import { HI as g, LO as h } from "./a";'],
+  [
+    "swapped aliases from a library",
+    'import { min as g, max as h } from "x";',
+    'import { max as g, min as h } from "x";',
+  ],
+  ["a new function that hides a global", "", "function g() { return 0; }"],
+  ["another class of the same name", 'import { A as g } from "./a";', 'import { A as g } from "./c";'],
+])("unchanged code whose name now leads to %s is indirect, and build does not clear that", async (_, before, after) => {
+  const file = (head: string, name = "f") => ({ "b.ts": `${head}\nexport function ${name}(u) { return g(u) + h; }` });
+  const repo = await (await Repo.with({ ...LIBRARY, ...file(before) })).govern("f");
+  expect(await repo.write(file(after)).states()).toEqual(["indirect"]);
+  await build({}, repo.write(file(after, "renamed")));
+  expect(await repo.states()).toEqual(["indirect"]);
+});
+
+test("a class that it creates warns when its constructor changes or it is deleted, and not for another method", async () => {
+  const type = "class A:\n    def __init__(self, v):\n        self.v = v\n    def m(self):\n        return 1\n";
+  const repo = await (await Repo.with({ "a.py": `${type}def f(v):\n    return A(v)\n` })).govern("f");
+  expect(await repo.edit("a.py", "return 1", "return 2").states()).toEqual(["clean"]);
+  expect(await repo.edit("a.py", "= v", "= -v").states()).toEqual(["indirect"]);
+  expect(await repo.write({ "a.py": "def f(v):\n    return A(v)\n" }).states()).toEqual(["indirect"]);
+});
+
+test("a guessed callee whose name stops being unique does not warn", async () => {
+  const method = (type: string) => `class ${type}:\n    def total(self):\n        return "${type}"\n`;
+  const repo = await (await Repo.with({ "a.py": `${method("A")}def f(cart):\n    return cart.total()\n` })).govern("f");
+  expect(await repo.write({ "b.py": method("B") }).states()).toEqual(["clean"]);
+  expect(await repo.edit("a.py", '"A"', '"Z"').states()).toEqual(["indirect"]);
+});
+
+test("a file that moves keeps its relative import of a stylesheet", async () => {
+  const code = (path: string) => `import styles from "${path}";\nexport function f(name) { return styles[name]; }`;
+  const repo = await (await Repo.with({ "b.ts": code("./s.css"), "s.css": "" })).govern("f");
+  expect(
+    await repo
+      .remove("b.ts")
+      .write({ "ui/b.ts": code("../s.css") })
+      .states(),
+  ).toEqual(["renamed sym:ui/b.ts#f"]);
+});
