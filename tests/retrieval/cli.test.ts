@@ -12,6 +12,11 @@ test("takes a topic as words or on stdin, and refuses a bad budget", async () =>
     status: 0,
     stdout: expect.stringMatching(/^Code:\n {2}sym:shop\/login.py#logout L4 def logout\(user\):?\n$/),
   });
+  expect(repo.json("context", "--force breaks logout", "--budget", "50")).toMatchObject({
+    budget: 50,
+    items: [{ line: 4 }],
+  });
+  expect(repo.json("context", "logout", "--budgte", "50")).toMatchObject({ status: 2, error: { code: "usage" } });
   for (const budget of ["0", "1.5", "lots"])
     expect(repo.json("context", "cart", "--budget", budget)).toMatchObject({
       status: 2,

@@ -41,6 +41,12 @@ test("sources come before tests and generated code, unless those are asked for",
   expect((await filesFor(repo, "generated round price"))[0]).toBe("shop/api.py");
 });
 
+test("a test inside a source file comes after the code that it tests", async () => {
+  const tests = "#[cfg(test)]\nmod tests {\n    fn rounds_cents() { assert!(super::round(cents)); }\n}\n";
+  const repo = await Repo.with({ "src/lib.rs": `pub fn round(cents: u8) -> u8 { cents }\n${tests}` });
+  expect((await idsFor(repo, "cents rounding"))[0]).toBe("sym:src/lib.rs#round");
+});
+
 test("a locator brings its callers and what it uses", async () => {
   const repo = await Repo.with({
     ...SHOP,
@@ -68,6 +74,7 @@ test("a path is read from where the user is, and a folder keeps the answer insid
   ]);
   expect((await filesFor(repo, "shop/")).sort()).toEqual(Object.keys(SHOP).sort());
   expect((await idsFor(repo, "shop/rates.json"))[0]).toBe("file:shop/rates.json");
+  expect(await idsFor(repo, "who reads rates.json")).toContain("file:shop/rates.json");
 });
 
 test("an unknown locator is an error, and unknown words are an empty answer", async () => {

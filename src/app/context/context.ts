@@ -64,7 +64,8 @@ async function answer(
 
   const matching = withRelatives([...matchBeliefs(topic, beliefs), ...namedBeliefs(session, named)], beliefs);
   const linked = linkedCode(await verdicts.of(matching), matching);
-  const files = filesBelow(named.folder, withGraph(rankFiles(topic, hits), linked, resolver), hits);
+  const ranked = withGraph(rankFiles(topic, hits, session.index.paths()), linked, resolver);
+  const files = filesBelow(named.folder, ranked, hits);
   const leading = files.slice(0, Math.max(Math.ceil(budget / TOKENS_PER_FILE), MIN_FILES));
   const code = distinct([...namedCode(session, named, hits), ...codeCandidates(leading, linked, resolver)]);
 

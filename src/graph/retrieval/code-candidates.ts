@@ -6,7 +6,8 @@ import type { Resolver } from "../code/resolver.ts";
 import type { CodeItem } from "./answer.ts";
 import type { Mention } from "./mentions.ts";
 import type { Candidate } from "./packing.ts";
-import { byScore, type RankedFile } from "./rank-files.ts";
+import { byScore, type RankedFile, unmatched } from "./rank-files.ts";
+import { isInlineTest } from "./roles.ts";
 import { highest } from "./text-scores.ts";
 import { TUNING } from "./tuning.ts";
 
@@ -51,7 +52,7 @@ export function withGraph(
     const path = parseCodeLocator(id)?.path ?? "";
     if (known.has(path) || !resolver.code.project.has(path)) return [];
     known.add(path);
-    return [{ path, score: 0, characters: 0, mentions: [], passageScores: () => [] }];
+    return [unmatched(path)];
   });
   return [...ranked, ...added]
     .map((file) => ({ ...file, score: file.score + (gains.get(file.path) ?? 0) }))
@@ -96,7 +97,8 @@ function scoredParts(file: RankedFile, { code }: Resolver, linked: ReadonlyMap<s
   const parts = symbols.map((symbol, index) => {
     const inFrame = highest(frames.filter((frame) => frame.symbol === symbol).map(({ weight }) => weight));
     const link = linked.get(symbolId(file.path, symbol.name)) ?? 0;
-    return { symbol, score: (scores[index] ?? 0) + IN_FRAME * inFrame + LINKED * link };
+    const weight = isInlineTest(symbol.name) ? (file.testWeight ?? 1) : 1;
+    return { symbol, score: weight * (scores[index] ?? 0) + IN_FRAME * inFrame + LINKED * link };
   });
   const whole = { score: TOP_LEVEL * topLevel + LINKED * (linked.get(fileId(file.path)) ?? 0) };
   return [whole, ...parts].sort((a, b) => b.score - a.score);

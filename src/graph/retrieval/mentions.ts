@@ -26,8 +26,10 @@ const OTHER_FOLDER = 0.15;
 
 /** Paths may come from another machine, so the files that share the longest ending with one are taken. */
 export function mentionsIn(text: string, paths: readonly string[]): Mention[] {
-  if (text.search(EXTENSION) < 0) return [];
-  const byName = groupBy(paths, (path) => sameForScripts(baseNameOf(path)));
+  const extensions = new Set(text.match(EXTENSION)?.map(sameForScripts));
+  if (extensions.size === 0) return [];
+  const possible = paths.filter((path) => extensions.has(sameForScripts(path.slice(path.lastIndexOf(".")))));
+  const byName = groupBy(possible, (path) => sameForScripts(baseNameOf(path)));
   const lines = text.replaceAll("\\", "/").split("\n");
   const found = lines.flatMap((line, number) =>
     [...line.matchAll(EXTENSION)].map(({ 0: extension, index = 0 }): Mention[] => {

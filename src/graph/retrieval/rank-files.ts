@@ -2,7 +2,7 @@ import { compareText, groupBy } from "../../model/order.ts";
 import { isWithin } from "../../model/paths.ts";
 import { type Mention, mentionsIn, modulesIn } from "./mentions.ts";
 import type { Hits, SearchedFile } from "./postings.ts";
-import { roleOf } from "./roles.ts";
+import { type Role, roleOf } from "./roles.ts";
 import { highest, TextScorer } from "./text-scores.ts";
 import type { Topic } from "./topic.ts";
 import { TUNING } from "./tuning.ts";
@@ -12,6 +12,8 @@ export interface RankedFile {
   score: number;
   characters: number;
   mentions: Mention[];
+  /** Multiplies the scores of tests that are written inside it. */
+  testWeight?: number;
   /** How well each passage fits: the top-level text, then each symbol. */
   passageScores(): number[];
 }
@@ -20,14 +22,17 @@ export interface RankedFile {
 const HALF_NAMES = 2;
 const HALF_PHRASES = 3;
 
-/** Every file that matches at all, best first. */
-export function rankFiles(topic: Topic, hits: Hits): RankedFile[] {
+/** A file that is not source is known only by its name, and reports name their `package.json` in passing. */
+const NOT_SOURCE = 0.4;
+
+/** Every file that matches at all, best first. `listed` holds the files that are not source too. */
+export function rankFiles(topic: Topic, hits: Hits, listed: readonly string[]): RankedFile[] {
   const scorer = new TextScorer(hits);
   const words = scorer.words(new Map([...topic.joined, ...topic.words]));
   const names = scorer.exact(topic.names);
   const phrases = scorer.exact(topic.phrases);
   const paths = hits.files.map(({ path }) => path);
-  const mentioned = groupBy(mentionsIn(topic.text, paths), ({ path }) => path);
+  const mentioned = groupBy(mentionsIn(topic.text, listed), ({ path }) => path);
   const modules = modulesIn(topic.chains, paths);
 
   const passagesOf = ({ first, passages }: SearchedFile): Float64Array =>
@@ -36,6 +41,8 @@ export function rankFiles(topic: Topic, hits: Hits): RankedFile[] {
   const [text, passage, path] = [relative(words.files), relative(bestPassages), relative(words.paths)];
   const topPassage = highest(bestPassages) || 1;
   const largest = Math.log1p(highest(hits.files.map(({ length }) => length))) || 1;
+
+  const testWeight = roleWeight("test", topic);
 
   const ranked = hits.files.flatMap((file, index): RankedFile[] => {
     const mentions = mentioned.get(file.path) ?? [];
@@ -46,7 +53,7 @@ export function rankFiles(topic: Topic, hits: Hits): RankedFile[] {
       TUNING.name * levelled(names.files[index], HALF_NAMES) +
       TUNING.phrase * levelled(phrases.files[index], HALF_PHRASES) +
       TUNING.module * (modules.get(file.path) ?? 0);
-    const named = highest(mentions.map(({ weight, isFrame }) => weight * (isFrame ? TUNING.frame : TUNING.mention)));
+    const named = mentionScore(mentions, topic);
     if (matched + named === 0) return [];
     // More code is more likely to be the code in question.
     const size = 1 + (TUNING.size * Math.log1p(file.length)) / largest;
@@ -58,18 +65,29 @@ export function rankFiles(topic: Topic, hits: Hits): RankedFile[] {
           levelled(names.passages[file.first + offset], HALF_NAMES) +
           levelled(phrases.passages[file.first + offset], HALF_PHRASES),
       );
-    const score = (matched * roleWeight(file, topic) + named * (topic.isBare ? TUNING.whenBare : 1)) * size;
-    return [{ path: file.path, score, characters: file.characters, mentions, passageScores }];
+    const score = (matched * roleWeight(roleOf(file), topic) + named) * size;
+    return [{ path: file.path, score, characters: file.characters, mentions, testWeight, passageScores }];
   });
+  const sources = new Set(paths);
+  for (const [other, mentions] of mentioned)
+    if (!sources.has(other)) ranked.push({ ...unmatched(other), score: NOT_SOURCE * mentionScore(mentions, topic) });
   return ranked.sort(byScore);
+}
+
+export function unmatched(path: string): RankedFile {
+  return { path, score: 0, characters: 0, mentions: [], passageScores: () => [] };
+}
+
+function mentionScore(mentions: readonly Mention[], { isBare }: Topic): number {
+  const scores = mentions.map(({ weight, isFrame }) => weight * (isFrame ? TUNING.frame : TUNING.mention));
+  return highest(scores) * (isBare ? TUNING.whenBare : 1);
 }
 
 export function byScore(a: Pick<RankedFile, "path" | "score">, b: Pick<RankedFile, "path" | "score">): number {
   return b.score - a.score || compareText(a.path, b.path);
 }
 
-function roleWeight(file: SearchedFile, { roles }: Topic): number {
-  const role = roleOf(file);
+function roleWeight(role: Role | undefined, { roles }: Topic): number {
   if (role === undefined) return 1;
   return roles.includes(role) ? 1 / Math.sqrt(TUNING.sideRole) : TUNING.sideRole;
 }
@@ -97,7 +115,7 @@ export function filesBelow(
   const largest = highest(inside.map(({ length }) => length)) || 1;
   return inside
     .map((file): RankedFile => {
-      const { score = 0, passageScores = () => [] } = matching.get(file.path) ?? {};
+      const { score, passageScores } = matching.get(file.path) ?? unmatched(file.path);
       const weight = roleOf(file) ? TUNING.sideRole : 1;
       return { ...file, score: weight * (2 + score + file.length / largest), mentions: [], passageScores };
     })

@@ -27,9 +27,14 @@ export function roleOf({ path, generated }: Pick<SearchedFile, "path" | "generat
   return PATHS.find(([, pattern]) => pattern.test(telling))?.[0];
 }
 
+/** Rust keeps its tests in a module of the file that they test. */
+export function isInlineTest(name: string): boolean {
+  return /^tests?(?:\.|$)/.test(name);
+}
+
 const REQUESTS: [Role, RegExp][] = [
   ["test", /\b(?:tests?|specs?|fixtures?)\b|\btest_|测试|テスト|тест/i],
-  ["generated", /\bgenerated\b/i],
+  ["generated", /\bgenerated (?!(?:by|for|from|in|on|when|with)\b)\w/i],
   ["vendored", /\b(?:vendor(?:ed)?|third.party)\b/i],
   ["example", /\b(?:examples?|samples?|demos?|benchmarks?)\b/i],
 ];
