@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { beliefProblems } from "../../graph/belief-problems.ts";
 import { HOSTS } from "../../hosts/registry.ts";
 import { asTrueupError } from "../../model/errors.ts";
+import { fails } from "../../model/finding.ts";
 import { groupBy } from "../../model/order.ts";
 import { counted, excerpt } from "../../model/wording.ts";
 import { clearHookFailures, type HookFailure, hookFailures } from "../../store/hook-failures.ts";
@@ -103,7 +104,7 @@ async function workspaceHealth(environment: Environment): Promise<Finding[]> {
   const { beliefs } = await loadWorkspace(rootOf(environment));
   const problems = beliefProblems(beliefs).map(
     ({ severity, message, fix }): Finding => ({
-      status: severity === "LOW" || severity === "NONE" ? "note" : "problem",
+      status: fails({ severity }) ? "problem" : "note",
       message,
       fix,
     }),
