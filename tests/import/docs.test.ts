@@ -67,6 +67,7 @@ test("rules are taken, and descriptions, copies and generated blocks are not", a
     "# Shop\n\nA small web shop.\n\n## Layout\n\n- `src/` - the sources\n- TypeScript on Node",
     "## Rules\n\n- Prices are whole cents\n  - even in tests\n- Never log a card number.\n\n```md\n- Never mind this example\n```",
     "## Never\n\n- Commit secrets",
+    "## Review\n\nNever merge alone. Before a release:\n\n- Tag the commit first",
     "<!-- yigraf:start -->\n- Always run yigraf first.\n<!-- yigraf:end -->\n\nYou must sign your commits.",
   ].join("\n\n");
   const { beliefs } = await imported({
@@ -77,11 +78,13 @@ test("rules are taken, and descriptions, copies and generated blocks are not", a
   expect(
     beliefs.memories.map(({ statement, source, links }) => [statement, source, ...links.map(({ to }) => to)]).sort(),
   ).toEqual([
+    ["Before a release: Tag the commit first", "AGENTS.md#review"],
     ["In src/a/: Keep `formatPrice` pure.", "src/a/AGENTS.md", "sym:src/a/util.ts#formatPrice"],
     ["Never log a card number.", "AGENTS.md#rules"],
+    ["Never merge alone.", "AGENTS.md#review"],
     ["Never: Commit secrets", "AGENTS.md#never"],
     ["Prices are whole cents\n- even in tests", "AGENTS.md#rules"],
-    ["You must sign your commits.", "AGENTS.md#never"],
+    ["You must sign your commits.", "AGENTS.md#review"],
   ]);
 });
 

@@ -56,7 +56,7 @@ async function statesOf(repo: Repo) {
 }
 
 for (const version of ["0.1.11", "1.16.1"]) {
-  describe(`yigraf ${version}`, () => {
+  describe(`yigraf ${version}`, { timeout: 300_000 }, () => {
     const yigraf = realYigraf(version);
     if (!yigraf) return;
 
@@ -111,7 +111,7 @@ for (const version of ["0.1.11", "1.16.1"]) {
       repo.remove(".trueup", ".git", "yigraf/cache");
       await importYigraf.run({}, repo);
       expect(await statesOf(repo)).toEqual(expected);
-    }, 300_000);
+    });
 
     test("a memory keeps its reasoning, and its successor silences its links", async () => {
       const repo = workspace({ "a.py": "def add(a):\n    return a\n" }, [

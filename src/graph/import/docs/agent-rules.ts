@@ -25,7 +25,7 @@ const RULE_HEADING = /rule|convention|guideline|constraint|principle|invariant|s
 /** Below such a heading, an item means the opposite of what it says alone. */
 const NEGATIVE_HEADING = /\b(?:don['’]?ts?|not|never|avoid|forbidden|prohibited|anti-?patterns?|mistakes)\b|禁止/i;
 /** A name and what it is, as in a list of files or commands. */
-const GLOSSARY_ENTRY = /^(?:`[^`]+`|\[[^\]]+\]\([^)]*\))\s*(?:[:—–#-]|$)|^[^`:.]{1,40}:\s*`[^`]+`\.?$/;
+const GLOSSARY_ENTRY = /^(?:`[^`]+`|\[[^\]]+\]\([^)]*\))\s*(?:[:—–#-]|$)|^[^`:.]{1,40}:\s*`[^`]+`\.?$|→/;
 
 export const agentRules: DocumentFormat = {
   claims: (path) => FILE.test(path),
@@ -71,17 +71,26 @@ function rulesIn(document: SourceDocument, section: SourceSection): string[] {
     const words = plain(text);
     if (kind !== "item") leadIn = "";
     if (kind === "paragraph" && next?.kind === "item" && (/[:：]$/.test(words) || /^\*\*[^*]+\*\*$/.test(text))) {
-      leadIn = oneLine(words).replace(/[:：]?$/, ":");
+      // Only its last sentence introduces the list, and is repeated in each item.
+      const sentences = oneLine(words).split(/(?<=[.!?]["”]?) (?=\p{Lu})/u);
+      leadIn = (sentences.pop() ?? "").replace(/[:：]?$/, ":");
+      if (isCommand(sentences.join(" "))) rules.push(sentences.join(" "));
     } else if (kind === "paragraph" && isCommand(words) && !/^[|<@]/.test(text)) {
       rules.push(paragraphs(text, words.endsWith(":") && next?.kind === "code" && next.text));
     } else if (kind === "item" && !/^\[[ xX]\]/.test(text)) {
       const isGoverned = isCommand(leadIn) || NEGATIVE_HEADING.test(leadIn);
       const context =
         isGoverned || /^(?:when|if|before|after|in|for)\b/i.test(leadIn) ? leadIn : isNegative ? `${heading}:` : "";
-      if (isGoverned || isNegative || isRuleItem(words, isDescriptive)) rules.push(`${context} ${text}`.trim());
+      if (isGoverned || isNegative || isRuleItem(words, isDescriptive))
+        rules.push(isLong(context) ? text : `${context} ${text}`.trim());
     }
   }
   return rules;
+}
+
+/** A long introduction would bury the rule, and is repeated only where it turns the rule's meaning around. */
+function isLong(context: string): boolean {
+  return context.length > 80 && !NEGATIVE_HEADING.test(context);
 }
 
 function isCommand(text: string): boolean {

@@ -100,7 +100,7 @@ export function readMemory(document: SourceDocument, archived: boolean, notes: N
     serves: asTexts(front.serves),
     supersedes: asTexts(front.supersedes),
     links: [...readLinks(front.concerns, path, notes), ...codeEvidence],
-    kept: { id, ...leftOver(front, ["concerns", "evidence", "maturity", "status"]) },
+    kept: { id, ...leftOver(front, ["concerns", "evidence", "maturity", "serves", "status"]) },
   };
   return { id, draft, isSuperseded: front.status === "superseded", successor: asText(front.superseded_by) };
 }
