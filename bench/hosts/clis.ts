@@ -45,6 +45,9 @@ export const CLIS: Record<string, HostCli> = {
       ANTHROPIC_API_KEY: NO_KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       DISABLE_TELEMETRY: "1",
+      // It connects in the background, and on a busy machine the scripted conversation can end first.
+      MCP_CONNECTION_NONBLOCKING: "0",
+      MCP_CONNECT_TIMEOUT_MS: "30000",
     }),
     listed: /^trueup: .*Connected/m,
     api: anthropicApi,
