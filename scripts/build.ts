@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import { DIALECTS } from "../src/graph/import/yigraf/dialects.ts";
 import { LANGUAGES } from "../src/languages/registry.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -91,11 +92,11 @@ function copyGrammars(): void {
     if (!fs.existsSync(to) || !fs.readFileSync(to).equals(fs.readFileSync(from))) fs.copyFileSync(from, to);
   };
   copy(require.resolve("web-tree-sitter/web-tree-sitter.wasm"), "web-tree-sitter.wasm");
-  for (const language of LANGUAGES) {
-    if (!("grammar" in language)) continue;
-    const name = `tree-sitter-${language.grammar.name}.wasm`;
-    const own = OWN_PACKAGES[language.grammar.name];
-    copy(join(root, "node_modules", own ?? `${GRAMMARS}/out`, name), name);
+  const indexed = LANGUAGES.flatMap((language) => ("grammar" in language ? [language.grammar.name] : []));
+  // `import yigraf` recomputes that tool's hashes, which needs the grammars that it uses.
+  for (const grammar of new Set([...indexed, ...Object.values(DIALECTS).map((dialect) => dialect.grammar)])) {
+    const name = `tree-sitter-${grammar}.wasm`;
+    copy(join(root, "node_modules", OWN_PACKAGES[grammar] ?? `${GRAMMARS}/out`, name), name);
   }
 }
 

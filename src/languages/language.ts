@@ -145,7 +145,7 @@ export interface ModuleSystem {
   exact: boolean;
   /** Where an imported module is. Empty when it is outside the repository. */
   resolve(module: string, from: ModulePlace, project: Project): ModulePlace[];
-  /** Other files whose top-level names need no import: the rest of a Go package. */
+  /** The files whose top-level names need no import: a Go package. */
   siblings?(file: string, project: Project): readonly string[];
   /** A module below another that needs no declaration: a Python package's submodule. */
   child?(parent: ModulePlace, name: string, project: Project): ModulePlace[];

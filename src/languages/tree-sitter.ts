@@ -38,6 +38,8 @@ function stopOptimising(): void {
 export function startRuntime(run: "short" | "long" = "short"): Promise<{ buffer: ArrayBuffer }> {
   runtime ??= (async () => {
     if (run === "short") stopOptimising();
+    // Inlining the mutually recursive tree walks takes a core from the workers for longer than it saves.
+    else v8.setFlagsFromString("--max-inlined-bytecode-size-cumulative=150");
     const wasmMemory = new WebAssembly.Memory({ initial: 512, maximum: 32768 });
     await Parser.init({ wasmMemory, wasmBinary: readFileSync(assetPath("grammars/web-tree-sitter.wasm")) });
     stopOptimising();

@@ -58,7 +58,11 @@ export interface WriteOptions {
 let temporaryCount = 0;
 
 /** A reader sees the old content or the new, never a part, whenever the process dies. */
-export function writeAtomically(path: string, content: string | Uint8Array, options: WriteOptions = {}): void {
+export function writeAtomically(
+  path: string,
+  content: string | Uint8Array | readonly string[],
+  options: WriteOptions = {},
+): void {
   const folder = options.scratch ?? dirname(path);
   const temporary = join(folder, `.trueup-${process.pid}-${Date.now().toString(36)}-${temporaryCount++}.tmp`);
   fs.mkdirSync(dirname(path), { recursive: true });
@@ -67,7 +71,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
   try {
     const descriptor = fs.openSync(temporary, "wx");
     try {
-      fs.writeFileSync(descriptor, content);
+      for (const part of Array.isArray(content) ? content : [content]) fs.writeFileSync(descriptor, part);
       if (mode !== undefined) fs.fchmodSync(descriptor, mode);
       if (!options.disposable) fs.fsyncSync(descriptor);
     } finally {

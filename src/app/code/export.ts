@@ -2,9 +2,12 @@ import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { idOf } from "../../graph/code/code-base.ts";
 import { edgesIn } from "../../graph/code/edges.ts";
+import { Resolver } from "../../graph/code/resolver.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { fileId, symbolId } from "../../model/locator.ts";
-import { compareText } from "../../model/order.ts";
+import { compareText, groupBy } from "../../model/order.ts";
+import { folderOf } from "../../model/paths.ts";
+import type { IndexedFile } from "../../store/index/code-index.ts";
 import { confinedPath, GRAPH_FILE } from "../../store/workspace/layout.ts";
 import { writeAtomically } from "../../system/files.ts";
 import { operation } from "../operation.ts";
@@ -33,6 +36,19 @@ interface Graph {
   edges: GraphEdge[];
 }
 
+/** One of the file's two lists. It is kept as text, in parts, since a large graph is too long for one string. */
+class JsonList {
+  readonly parts: string[] = [];
+  length = 0;
+
+  /** One item a line, so that a committed copy diffs and merges. */
+  add(items: readonly unknown[]): void {
+    if (items.length > 0)
+      this.parts.push((this.length > 0 ? "," : "") + items.map((item) => `\n    ${JSON.stringify(item)}`).join(","));
+    this.length += items.length;
+  }
+}
+
 export interface ExportResult {
   file: string;
   nodes: number;
@@ -44,41 +60,54 @@ export const exportGraph = operation({
   readOnly: false,
   run: ({ output }, environment) =>
     withSession(environment, async (session): Promise<ExportResult> => {
-      const graph: Graph = { nodes: [], edges: [] };
-      addCode(session, graph);
-      await addBeliefs(session, graph);
-      graph.nodes.sort((a, b) => compareText(a.id, b.id));
-      graph.edges.sort(
-        (a, b) => compareText(a.from, b.from) || compareText(a.relation, b.relation) || compareText(a.to, b.to),
-      );
-      // One item a line, so that a committed copy diffs and merges.
-      const lines = (items: readonly unknown[]): string =>
-        items.map((item) => `\n    ${JSON.stringify(item)}`).join(",");
-      const text = `{\n  "version": ${GRAPH_VERSION},\n  "nodes": [${lines(graph.nodes)}\n  ],\n  "edges": [${lines(graph.edges)}\n  ]\n}\n`;
+      const [nodes, edges] = [new JsonList(), new JsonList()];
+      const add = (graph: Graph): void => {
+        nodes.add(graph.nodes.sort((a, b) => compareText(a.id, b.id)));
+        edges.add(
+          graph.edges.sort(
+            (a, b) => compareText(a.from, b.from) || compareText(a.relation, b.relation) || compareText(a.to, b.to),
+          ),
+        );
+      };
+      for (const files of groupBy(session.index.files(), ({ path }) => folderOf(path)).values()) {
+        // A resolver remembers every name that it has looked up, so each folder gets a new one.
+        const resolver = new Resolver(session.index);
+        for (const file of files) add(graphOfFile(resolver, file));
+      }
+      add(await graphOfBeliefs(session));
+      const text = [
+        `{\n  "version": ${GRAPH_VERSION},\n  "nodes": [`,
+        ...nodes.parts,
+        '\n  ],\n  "edges": [',
+        ...edges.parts,
+        "\n  ]\n}\n",
+      ];
       writeAtomically(
         output === undefined ? confinedPath(session.root, GRAPH_FILE) : resolve(session.cwd, output),
         text,
       );
-      return { file: output ?? GRAPH_FILE, nodes: graph.nodes.length, edges: graph.edges.length };
+      return { file: output ?? GRAPH_FILE, nodes: nodes.length, edges: edges.length };
     }),
 });
 
-function addCode({ index, resolver }: Session, { nodes, edges }: Graph): void {
-  for (const { path, skipped } of index.files()) {
-    nodes.push({ id: fileId(path), kind: "file", language: languageOf(path)?.id, skipped: skipped ?? undefined });
-    const symbols = index.facts(path)?.symbols ?? [];
-    const names = new Set(symbols.map((symbol) => symbol.name));
-    for (const symbol of symbols) {
-      const { kind, line, signature, doc, owner } = symbol;
-      const id = idOf({ path, symbol });
-      nodes.push({ id, kind, line, signature, doc });
-      edges.push({ from: names.has(owner) ? symbolId(path, owner) : fileId(path), relation: "contains", to: id });
-    }
-    for (const edge of edgesIn(resolver, path)) edges.push(edge);
+function graphOfFile(resolver: Resolver, { path, skipped }: IndexedFile): Graph {
+  const nodes: GraphNode[] = [
+    { id: fileId(path), kind: "file", language: languageOf(path)?.id, skipped: skipped ?? undefined },
+  ];
+  const edges: GraphEdge[] = edgesIn(resolver, path);
+  const symbols = resolver.code.facts(path)?.symbols ?? [];
+  const names = new Set(symbols.map((symbol) => symbol.name));
+  for (const symbol of symbols) {
+    const { kind, line, signature, doc, owner } = symbol;
+    const id = idOf({ path, symbol });
+    nodes.push({ id, kind, line, signature, doc });
+    edges.push({ from: names.has(owner) ? symbolId(path, owner) : fileId(path), relation: "contains", to: id });
   }
+  return { nodes, edges };
 }
 
-async function addBeliefs({ beliefs, judge, index }: Session, { nodes, edges }: Graph): Promise<void> {
+async function graphOfBeliefs({ beliefs, judge, index }: Session): Promise<Graph> {
+  const { nodes, edges }: Graph = { nodes: [], edges: [] };
   for (const { id, title } of beliefs.plans) nodes.push({ id, kind: "plan", title });
   for (const belief of beliefs.all) {
     const { id, kind, statement } = belief;
@@ -99,4 +128,5 @@ async function addBeliefs({ beliefs, judge, index }: Session, { nodes, edges }: 
     if (state !== "gone" && !index.file(placeOf(verdict).path)) otherFiles.add(now ?? link.to);
   }
   for (const id of otherFiles) nodes.push({ id, kind: "file" });
+  return { nodes, edges };
 }

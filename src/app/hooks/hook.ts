@@ -21,7 +21,7 @@ export interface HookCall {
   render(briefing: Briefing): string | undefined;
 }
 
-/** Hosts give a hook ten seconds. Indexing that is cut short keeps what it has done. */
+/** The agent waits for a hook. Indexing that is cut short keeps what it has done. */
 const TIME_LIMIT_MS = 5000;
 const LOCK_WAIT_MS = 2000;
 

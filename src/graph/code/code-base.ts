@@ -57,17 +57,19 @@ export function projectOf(listPaths: () => readonly string[], read: (path: strin
   const memos = new Map<string, unknown>();
   const memo = <T>(key: string, compute: () => T): T => remembered(memos, key, compute) as T;
   const paths = (): Set<string> => memo("paths", () => new Set(listPaths()));
+  const grouped = (keyOf: (path: string) => string, key: string): string[] =>
+    memo(
+      `${keyOf.name} ${key}`,
+      () =>
+        memo(keyOf.name, () => groupBy(paths(), keyOf))
+          .get(key)
+          ?.sort(compareText) ?? [],
+    );
   return {
     has: (path) => paths().has(path),
-    filesIn: (folder) =>
-      memo("by-folder", () => groupBy(paths(), folderOf))
-        .get(folder)
-        ?.sort(compareText) ?? [],
-    filesNamed: (baseName) =>
-      memo("by-name", () => groupBy(paths(), baseNameOf))
-        .get(baseName)
-        ?.sort(compareText) ?? [],
-    read: (path) => (paths().has(path) ? memo(`read:${path}`, () => read(path)) : undefined),
+    filesIn: (folder) => grouped(folderOf, folder),
+    filesNamed: (baseName) => grouped(baseNameOf, baseName),
+    read: (path) => (paths().has(path) ? read(path) : undefined),
     memo,
   };
 }

@@ -25,6 +25,8 @@ export class Scopes {
   private readonly names = new Map<string, Meaning | undefined>();
   private readonly inProgress = new Set<string>();
   private readonly provisional = new Map<string, Meaning | undefined>();
+  private readonly fileSets = new Map<readonly string[], Set<string>>();
+  private readonly filesOfPlaces = new Map<readonly ModulePlace[], string[]>();
   private cyclesMet = 0;
 
   constructor(private readonly code: CodeBase) {}
@@ -166,10 +168,9 @@ export class Scopes {
   /** Those of `files` that declare a top-level name. */
   private declaring(files: readonly string[], name: string): string[] {
     if (files.length <= FEW_FILES) return files.filter((file) => this.declared(file, "", name));
-    const declarers = new Set(
-      this.code.symbolsNamed(name).flatMap((entry) => (entry.owner === "" ? [entry.path] : [])),
-    );
-    return declarers.size === 0 ? [] : files.filter((file) => declarers.has(file));
+    const declarers = this.code.symbolsNamed(name).filter((entry) => entry.owner === "");
+    const wanted = remembered(this.fileSets, files, () => new Set(files));
+    return declarers.map((entry) => entry.path).filter((path) => wanted.has(path));
   }
 
   private throughImports(
@@ -203,10 +204,8 @@ export class Scopes {
 
   private inPlaces(places: readonly ModulePlace[], name: string): Meaning | undefined {
     if (places.length > FEW_FILES) {
-      const [file] = this.declaring(
-        places.map((place) => place.file),
-        name,
-      );
+      const files = remembered(this.filesOfPlaces, places, () => places.map((place) => place.file));
+      const [file] = this.declaring(files, name);
       return file === undefined ? undefined : this.declared(file, "", name);
     }
     for (const place of places) {

@@ -101,11 +101,10 @@ export const modules: ModuleSystem = {
   exact: true,
   resolve,
   siblings: (file, project) =>
-    goFilesIn(folderOf(file), project).filter(
-      (other) =>
-        other !== file &&
-        (isTest(file) || !isTest(other)) &&
-        packageNameOf(other, project) === packageNameOf(file, project),
+    project.memo(`go:package-of:${folderOf(file)}:${packageNameOf(file, project)}:${isTest(file)}`, () =>
+      goFilesIn(folderOf(file), project).filter(
+        (other) => (isTest(file) || !isTest(other)) && packageNameOf(other, project) === packageNameOf(file, project),
+      ),
     ),
   root: (name, { file }, project) => importedPackages(file, project).get(name) ?? [],
 };

@@ -7,7 +7,7 @@ const BYTES_PER_THREAD = 600_000;
 const MAX_THREADS = 8;
 const BATCH_BYTES = 60_000;
 /** A worker keeps batches in hand, so that it does not idle while this thread parses or writes. */
-const BATCHES_IN_FLIGHT = 3;
+const BATCHES_IN_FLIGHT = 8;
 
 /** Parses on this thread, and on workers too if there is enough to do. Records arrive in no fixed order. */
 export async function parseAll(jobs: readonly IndexJob[], receive: (records: FileRecord[]) => void): Promise<void> {
@@ -47,7 +47,7 @@ async function startWorkers(usefulThreads: number): Promise<Worker[]> {
   return Array.from({ length }, () => new threads.Worker(assetPath("workers/parse.js"), { execArgv: [] }));
 }
 
-/** Largest first: workers take from the front too, so no thread is left with a big file at the end. */
+/** Largest first. Workers take from the other end, so only this thread grows to the memory that a huge file needs. */
 function inBatches(jobs: readonly IndexJob[]): IndexJob[][] {
   const batches: IndexJob[][] = [];
   let size = BATCH_BYTES;
@@ -66,8 +66,8 @@ function feed(worker: Worker, batches: IndexJob[][], arrived: FileRecord[][]): P
   return new Promise((done) => {
     const inFlight: IndexJob[][] = [];
     const topUp = (): void => {
-      while (inFlight.length < BATCHES_IN_FLIGHT && batches.length > inFlight.length) {
-        const batch = batches.shift() as IndexJob[];
+      while (inFlight.length < BATCHES_IN_FLIGHT && batches.length > 2 * inFlight.length) {
+        const batch = batches.pop() as IndexJob[];
         inFlight.push(batch);
         worker.postMessage(batch);
       }

@@ -1,0 +1,8 @@
+version: 1
+
+ignore:
+  - tests/data/
+  - tests/formats/
+
+check:
+  indirect: warn

@@ -1,0 +1,2 @@
+limit: 50
+mode: no
