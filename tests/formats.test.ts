@@ -18,6 +18,7 @@ function frozen(version: string) {
 test("version 1 opens whole, and the fingerprints of every language still match", async () => {
   const repo = frozen("v1");
   const stored = repo.snapshot(".trueup");
+  expect(repo.json("check")).toMatchObject({ findings: [], links: { clean: 281 } });
   expect(await check({}, repo)).toMatchObject({ findings: [], links: { clean: 281 } });
   expect(await status({}, repo)).toMatchObject({
     intents: 17,

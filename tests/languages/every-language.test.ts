@@ -18,3 +18,10 @@ differentMeaning("a.py", {
   "^ in parentheses": ["x = (a ^ b) & m", "x = a ^ b & m"],
   "^ in parentheses, on the right": ["x = a & b ^ c", "x = a & (b ^ c)"],
 });
+sameMeaning("a.ts", {
+  "an index signature in type arguments": [
+    "const x = f<{ a: string; [k: string]: any }>();",
+    "const x = f<{\n  a: string\n  [k: string]: any\n}>()",
+  ],
+  "a function named using": ["const x = f(using('a'))", 'const x = f(using("a"));'],
+});

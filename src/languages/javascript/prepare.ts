@@ -4,6 +4,7 @@
  */
 
 const USING = /\b(?:await )?using(?= +[\w$]+ *(?:=(?![=>])|:|of\b))/g;
+const USING_AS_NAME = /\busing(?=[(.])/g;
 const IMPORT_ASSERTION = /assert(?= *\{)(?<=["'] *assert)/g;
 const ABSTRACT_KEY = /\babstract(?=\??:)/g;
 const VARIANCE =
@@ -17,7 +18,8 @@ const IMPORT_TYPE = new RegExp(
   "g",
 );
 /** The last character of the indent before a member that the grammar takes for the rest of the line above. */
-const AMBIGUOUS_MEMBER = /[ \t](?=<(?:\n|(?:const )?\w+(?: extends |,| =|>\())|(?:in|instanceof)\??:)(?<=^[ \t]+)/gm;
+const AMBIGUOUS_MEMBER =
+  /[ \t](?=<(?:\n|(?:const )?\w+(?: extends |,| =|>\())|(?:in|instanceof)\??:|\[\w+: (?:string|number|symbol)\]:)(?<=^[ \t]+)/gm;
 
 function blank(text: string): string {
   return " ".repeat(text.length);
@@ -34,6 +36,7 @@ export function prepareJsx(source: string): string {
 export function prepareJavaScript(source: string): string {
   return source
     .replace(USING, (keywords) => "const".padEnd(keywords.length))
+    .replace(USING_AS_NAME, (name) => "_".repeat(name.length))
     .replace(IMPORT_ASSERTION, (keyword) => "with".padEnd(keyword.length));
 }
 
