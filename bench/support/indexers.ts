@@ -25,7 +25,6 @@ export const trueupIndexer: Indexer = {
   rebuild: ["build"],
 };
 
-/** Its update check has no switch, and runs in `status` and `statusline` only: do not call those. */
 export async function installYigraf(): Promise<Indexer> {
   const name = "yigraf==1.16.1";
   const program = await pythonProgram(name, "yigraf");
@@ -39,6 +38,8 @@ export async function installYigraf(): Promise<Indexer> {
       // Without embeddings it neither downloads a model nor spends time on one.
       const config = "yigraf/config.yaml";
       writeFile(root, config, readFile(root, config).replace("backend: fastembed", "backend: none"));
+      // Its update check has no switch, but is skipped when it has just been made.
+      writeFile(root, "yigraf/.local/update-check.json", JSON.stringify({ checked_at: Date.now() / 1000 }));
     },
     coldBuild: ["build"],
     rebuild: ["build"],
