@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { DIALECTS } from "../src/graph/import/yigraf/dialects.ts";
@@ -65,7 +65,8 @@ async function bundle(): Promise<Metafile> {
     build({ ...common, entryPoints: { "cli/trueup": "src/cli/main.ts" }, format: "cjs", plugins: [programIsSeparate] }),
     build({
       ...common,
-      entryPoints: { "cli/quick": "src/cli/quick.ts" },
+      entryPoints: { "cli/quick": "src/cli/quick.ts", "cli/reading": "src/cli/program.ts" },
+      plugins: [largePartsAreSeparate],
       format: "cjs",
       alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
       supported: { "dynamic-import": false },
@@ -84,6 +85,21 @@ const programIsSeparate: Plugin = {
     bundler.onResolve({ filter: /^\.\/program\.ts$/ }, () => ({ path: "../lib/cli.js", external: true })),
 };
 
+/** What the plain scripts rarely or never need stays out of them, since each run reads the whole script. */
+const largePartsAreSeparate: Plugin = {
+  name: "large-parts-are-separate",
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/mcp\/server\.ts$|\/app\/(import|install)\// }, ({ path }) => ({
+      path,
+      external: true,
+    }));
+    bundler.onResolve({ filter: /^gpt-tokenizer\/bpeRanks\// }, ({ path }) => ({
+      path: `../vocabularies/${basename(path)}.json`,
+      external: true,
+    }));
+  },
+};
+
 function copyGrammars(): void {
   const folder = join(dist, "grammars");
   fs.mkdirSync(folder, { recursive: true });
@@ -97,6 +113,14 @@ function copyGrammars(): void {
   for (const grammar of new Set([...indexed, ...Object.values(DIALECTS).map((dialect) => dialect.grammar)])) {
     const name = `tree-sitter-${grammar}.wasm`;
     copy(join(root, "node_modules", OWN_PACKAGES[grammar] ?? `${GRAMMARS}/out`, name), name);
+  }
+}
+
+async function writeVocabularies(): Promise<void> {
+  fs.mkdirSync(join(dist, "vocabularies"), { recursive: true });
+  for (const name of ["o200k_base", "cl100k_base"]) {
+    const { default: ranks } = await import(`gpt-tokenizer/bpeRanks/${name}`);
+    fs.writeFileSync(join(dist, "vocabularies", `${name}.json`), JSON.stringify(ranks));
   }
 }
 
@@ -121,3 +145,4 @@ function writeLicences(metafile: Metafile): void {
 
 writeLicences(await bundle());
 copyGrammars();
+await writeVocabularies();

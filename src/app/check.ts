@@ -18,10 +18,12 @@ export interface CheckResult {
   findings: Finding[];
   /** How many things were judged. With none, `ok` vouches for nothing. */
   checked: number;
+  /** The parts that were asked for. */
+  parts: Part[];
   links?: StateCounts;
 }
 
-type PartResult = Omit<CheckResult, "ok">;
+type PartResult = Omit<CheckResult, "ok" | "parts">;
 type PartCheck = (workspace: Workspace, environment: Environment) => Promise<PartResult>;
 
 const checkGraph: PartCheck = async ({ beliefs }, environment) => {
@@ -67,8 +69,9 @@ export const check = operation({
   readOnly: true,
   async run({ only }, environment): Promise<CheckResult> {
     const workspace = await loadWorkspace(rootOf(environment));
-    const result: CheckResult = { ok: true, findings: [], checked: 0 };
-    for (const part of PARTS.filter((each) => only.length === 0 || only.includes(each))) {
+    const parts = PARTS.filter((part) => only.length === 0 || only.includes(part));
+    const result: CheckResult = { ok: true, findings: [], checked: 0, parts };
+    for (const part of parts) {
       const { findings = [], checked = 0, ...details } = (await CHECKS[part]?.(workspace, environment)) ?? {};
       Object.assign(result, details, {
         findings: [...result.findings, ...findings],

@@ -116,10 +116,13 @@ function unknownCode(session: Session, typed: string): TrueupError {
       );
     const facts = index.facts(path);
     const here = nearest(name, facts?.symbols.map((symbol) => symbol.name) ?? []).map((each) => symbolId(path, each));
+    const namesakes = named(session, lastName(name))
+      .sort((a, b) => Number(b.includes(`:${path}#`)) - Number(a.includes(`:${path}#`)))
+      .slice(0, 2);
     const broken = facts?.errorLines[0] ? ` It has a syntax error on line ${facts.errorLines[0]}.` : "";
     return unknown(
       `${path} has no symbol named ${name}.${broken}`,
-      [...new Set([...here, ...named(session, name).slice(0, 2)])],
+      [...new Set([...namesakes, ...here])],
       `See: ${command("symbols", path)}`,
     );
   }
@@ -139,7 +142,15 @@ function unknownCode(session: Session, typed: string): TrueupError {
     ...index.allSymbols().map(({ path, name }) => [name, symbolId(path, name)] as const),
   ]);
   const near = nearest(typed.replace(/^sym:/, ""), ids.keys()).map((key) => ids.get(key) as string);
-  return unknown(`There is no file or symbol named ${typed}.`, near, "List the symbols with: trueup symbols");
+  // An inherited method, or a name with its module in front.
+  const namesakes = [typed.split(".").slice(-2).join("."), lastName(typed)]
+    .flatMap((name) => named(session, name))
+    .slice(0, 2);
+  return unknown(
+    `There is no file or symbol named ${typed}.`,
+    [...new Set([...namesakes, ...near])],
+    "List the symbols with: trueup symbols",
+  );
 }
 
 /** Files and folders to narrow a command to. One that matches nothing is an error, never an empty answer. */

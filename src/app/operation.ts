@@ -31,7 +31,12 @@ export function operation<Schema extends z.ZodMiniType, Output>(
     async run(input, environment) {
       const parsed = definition.input.safeParse(input);
       if (parsed.success) return definition.run(parsed.data, environment);
-      throw invalidInput(parsed.error.issues.map(describeIssue).join(" "));
+      const keys = Object.keys((definition.input as { shape?: object }).shape ?? {});
+      const isMisnamed = parsed.error.issues.some(({ code }) => code === "unrecognized_keys");
+      throw invalidInput(
+        parsed.error.issues.map(describeIssue).join(" "),
+        isMisnamed ? `The keys are: ${keys.join(", ")}.` : undefined,
+      );
     },
   };
 }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
@@ -7,6 +8,12 @@ export interface LoadedScript<Exports> {
   exports: Exports;
   /** Saves what V8 has compiled by now, if the cache was made by runs that did not cover all of `parts`. */
   saveIfLacking(parts: readonly string[]): void;
+}
+
+const CHECKSUM_BYTES = 20;
+
+function checksum(bytes: Buffer): Buffer {
+  return createHash("sha1").update(bytes).digest();
 }
 
 /**
@@ -19,7 +26,11 @@ export function loadCompiled<Exports>(file: string, purpose: string): LoadedScri
     "compiled",
     `${basename(file, ".js")}-${purpose}-${BUILD_ID}-${process.version}-${process.arch}`,
   );
-  const cache = fs.existsSync(path) ? fs.readFileSync(path) : undefined;
+  const stored = fs.existsSync(path) ? fs.readFileSync(path) : undefined;
+  // V8 does not check the content, and crashes on a damaged one.
+  const cache = stored?.subarray(0, CHECKSUM_BYTES).equals(checksum(stored.subarray(CHECKSUM_BYTES)))
+    ? stored.subarray(CHECKSUM_BYTES)
+    : undefined;
   const headerEnd = cache?.indexOf("\n") ?? 0;
   const script = new Script(
     `(function (module, require, __filename, __dirname) {${fs.readFileSync(file, "utf8")}\n})`,
@@ -39,19 +50,14 @@ export function loadCompiled<Exports>(file: string, purpose: string): LoadedScri
       const temporary = `${path}.${process.pid}`;
       try {
         fs.mkdirSync(dirname(path), { recursive: true });
-        const descriptor = fs.openSync(temporary, "w");
+        fs.accessSync(dirname(path), fs.constants.W_OK);
         // V8 accepts a cache only under the flags that it was made with, and loading the parser changes these two.
         require("node:v8").setFlagsFromString("--wasm-tier-up --wasm-dynamic-tiering");
-        fs.writeFileSync(
-          descriptor,
-          Buffer.concat([
-            Buffer.from(`${[...new Set([...covered, ...parts])].join(" ")}\n`),
-            script.createCachedData(),
-          ]),
-        );
-        // V8 does not check the content, so it must be whole before it has its name.
-        fs.fsyncSync(descriptor);
-        fs.closeSync(descriptor);
+        const content = Buffer.concat([
+          Buffer.from(`${[...new Set([...covered, ...parts])].join(" ")}\n`),
+          script.createCachedData(),
+        ]);
+        fs.writeFileSync(temporary, Buffer.concat([checksum(content), content]));
         fs.renameSync(temporary, path);
       } catch {
         // The next run compiles again.

@@ -38,13 +38,22 @@ export function createProgram(): Command {
 function usageError(error: CommanderError, args: readonly string[], program: Command): TrueupError {
   const [problem = "", suggestion] = error.message.replace(/^error: /, "").split("\n");
   const name = args.find((arg) => program.commands.some((command) => command.name() === arg));
+  // Text that was given without its flag.
+  const flags =
+    error.code === "commander.excessArguments"
+      ? program.commands.find((command) => command.name() === name)?.options
+      : undefined;
+  const valued = flags?.filter((option) => option.required).map((option) => option.flags) ?? [];
+  const advice =
+    suggestion?.slice(1, -1) ??
+    (valued.length > 0 ? `Each value needs its own flag: ${valued.join("; ")}.` : undefined);
   return new TrueupError({
     code: "usage",
     message:
       error.code === "commander.help"
         ? "A command is missing."
         : `${problem.charAt(0).toUpperCase()}${problem.slice(1).replace(/\.?$/, ".")}`,
-    hint: `${suggestion ? `${suggestion.slice(1, -1)} ` : ""}See: trueup ${name ? `${name} ` : ""}--help`,
+    hint: `${advice ? `${advice} ` : ""}See: trueup ${name ? `${name} ` : ""}--help`,
   });
 }
 

@@ -1,5 +1,6 @@
 import { digest } from "../model/digest.ts";
 import { TrueupError } from "../model/errors.ts";
+import { isBeliefId } from "../model/locator.ts";
 import { nearest } from "../model/nearest.ts";
 import { groupBy, remembered } from "../model/order.ts";
 import type { Belief, BeliefFile, Intent, Link, Memory, Plan, Task } from "./beliefs.ts";
@@ -8,6 +9,10 @@ import { wordsOf } from "./prose.ts";
 export interface GoverningLink {
   belief: Belief;
   link: Link;
+}
+
+export function linkKey({ belief, link }: GoverningLink): string {
+  return `${belief.id} ${link.to}`;
 }
 
 /** Every belief of a workspace, with what follows from their references to each other. */
@@ -85,10 +90,14 @@ export class BeliefSet {
       });
     }
     const near = nearest(typed, this.byId.keys());
+    const ofCode =
+      "That looks like code. A belief comes first, as in: trueup link int:SLUG PATH#NAME. To choose links by their code, use --path.";
+    const ofBelief =
+      near.length > 0 ? `The nearest are: ${near.join(", ")}` : 'Write one with: trueup intent SLUG -s "TEXT"';
     throw new TrueupError({
       code: "unknown-locator",
       message: `There is no intent, task or memory named ${typed}.`,
-      hint: near.length > 0 ? `The nearest are: ${near.join(", ")}` : 'Write one with: trueup intent SLUG -s "TEXT"',
+      hint: !isBeliefId(typed) && /^(sym|file):|#|\.\p{L}/u.test(typed) ? ofCode : ofBelief,
     });
   }
 
@@ -96,6 +105,9 @@ export class BeliefSet {
     const wanted = typed.toLowerCase();
     const fits = ({ id }: Belief): boolean =>
       id.toLowerCase() === wanted || id.slice(id.indexOf(":") + 1).toLowerCase() === wanted;
-    return this.byId.get(typed) ?? this.all.filter(fits);
+    const found = this.byId.get(typed) ?? this.all.filter(fits);
+    return found.length === 0 && /^mem:[0-9a-f]{4,}$/.test(wanted)
+      ? this.all.filter(({ id }) => id.startsWith(wanted))
+      : found;
   }
 }

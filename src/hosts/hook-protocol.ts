@@ -13,7 +13,11 @@ export type HookEvent = {
       isDeferred?: boolean;
     }
   /** The agent's context is new: a start, a clear or a compaction. */
-  | { kind: "start" }
+  | {
+      kind: "start";
+      /** It goes on from an earlier one, and still holds what it was told. */
+      isResumed?: boolean;
+    }
   /** The host is about to call its model. Only for hosts that defer. */
   | { kind: "turn" }
 );

@@ -31,7 +31,7 @@ export const vscode: Host = {
       file: ".github/hooks/trueup.json",
       key: "hooks",
       root: ".",
-      events: { PostToolUse: handler(), SessionStart: handler() },
+      events: { PostToolUse: handler(), SessionStart: handler(), PreCompact: handler() },
     },
     {
       kind: "guide",

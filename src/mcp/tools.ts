@@ -5,6 +5,7 @@ import { intent } from "../app/beliefs/intent.ts";
 import { link, unlink } from "../app/beliefs/link.ts";
 import { listTasks, markTasks, plan } from "../app/beliefs/plan.ts";
 import { check } from "../app/check.ts";
+import { build } from "../app/code/build.ts";
 import { impact } from "../app/code/impact.ts";
 import { show } from "../app/code/show.ts";
 import { status } from "../app/code/status.ts";
@@ -14,7 +15,7 @@ import { remember } from "../app/memory/remember.ts";
 import { operation } from "../app/operation.ts";
 import { flag, name, names } from "../app/schemas.ts";
 import { confirmText, intentText, linkText, plansText, planText, unlinkText } from "../report/beliefs.ts";
-import { impactText, showText, statusText } from "../report/code.ts";
+import { buildText, impactText, showText, statusText } from "../report/code.ts";
 import { contextText } from "../report/context.ts";
 import { checkText, driftText } from "../report/findings.ts";
 import { recallText, rememberText } from "../report/memory.ts";
@@ -59,6 +60,7 @@ export const TOOLS: Record<string, Tool> = {
   impact: tool("The code and beliefs that changing a symbol or file could affect.", impact, impactText),
   drift: tool("Links whose code or text changed, with diffs. Narrow by belief (from) or paths.", drift, driftText),
   check: tool("The gate: judges every belief. Run it before finishing.", check, checkText),
+  build: tool("Save followed renames in the links.", build, buildText),
   intent: tool("Write or reword what must stay true. Then link it to code.", intent, intentText),
   plan: tool("Write a plan, or add tasks to one. serves: intents.", plan, planText),
   task: tool("Tick, reopen or list tasks, such as task:auth/1.", task, plansText),

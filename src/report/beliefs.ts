@@ -1,15 +1,17 @@
 import type { ConfirmResult } from "../app/beliefs/confirm.ts";
 import type { IntentResult } from "../app/beliefs/intent.ts";
 import type { LinkResult } from "../app/beliefs/link.ts";
+import type { BeliefListing } from "../app/beliefs/list.ts";
 import type { PlansResult } from "../app/beliefs/plan.ts";
 import type { PlanListing } from "../app/beliefs/plan-listing.ts";
-import { command, counted } from "../model/wording.ts";
+import { command, counted, excerpt } from "../model/wording.ts";
 import { findingText } from "./findings.ts";
 import { capped, indented, lines } from "./layout.ts";
 
-export function intentText({ id, file, created, reworded, superseded }: IntentResult): string {
+export function intentText({ id, file, created, was, reworded, superseded }: IntentResult): string {
   return lines(
     `${created ? "Created" : "Updated"} ${id} in ${file}`,
+    was !== undefined && `It said: ${was}`,
     superseded.map(
       (old) =>
         `It supersedes ${old.id}${old.links > 0 ? `, whose ${counted(old.links, "link")} no longer gate${old.links === 1 ? "s" : ""}` : ""}.`,
@@ -61,4 +63,12 @@ export function confirmText({ confirmed, refused, dryRun }: ConfirmResult): stri
 
 export function unlinkText({ from, unlinked }: { from: string; unlinked: string[] }): string {
   return lines(unlinked.map((id) => `Unlinked ${from} from ${id}`));
+}
+
+export function listText({ beliefs }: { beliefs: BeliefListing[] }): string {
+  const listed = beliefs.flatMap(({ id, statement, inForce, links, proposed }) => [
+    `${id} (${!inForce ? "not in force" : links === 0 ? "no links" : counted(links, "link")}): ${excerpt(statement, 160)}`,
+    ...proposed.map((to) => `  proposed: ${to}`),
+  ]);
+  return lines(listed) || 'No beliefs yet. Write one with: trueup intent SLUG -s "TEXT"';
 }

@@ -23,7 +23,7 @@ function editText({ beliefs, drift, renames }: Extract<Briefing, { kind: "edit" 
   );
   const followed = renames.flatMap(({ to, now }) => (now ? [`- ${to} is now ${now}`] : []));
   return lines(
-    drifted.length > 0 && ["trueup: drift after this edit:", ...capped(drifted, 5, "trueup drift lists all")],
+    drifted.length > 0 && ["trueup: drift after this edit:", ...capped(drifted, 6, "trueup drift lists all")],
     governed.length > 0 && [
       "trueup: the edited code is governed by:",
       ...capped(governed, 6, "trueup show FILE lists all"),

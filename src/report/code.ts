@@ -51,8 +51,7 @@ export function statusText(result: StatusResult): string {
     indexText(result),
     `${counted(intents, "intent")}, ${counted(memories, "decision")}, ${counted(tasks.open, "open task")} (${tasks.done} done).`,
     `${stateCountsText(links).replace(/^n/, "N")}.${drifted > 0 ? " See: trueup drift" : ""}`,
-    proposedLinks > 0 &&
-      `${counted(proposedLinks, "proposed link")}. Review with: trueup confirm --all --proposed --dry-run`,
+    proposedLinks > 0 && `${counted(proposedLinks, "proposed link")}. Review with: trueup list`,
     problems.map(findingText),
   );
 }

@@ -26,7 +26,12 @@ function findingsText(findings: readonly Finding[]): string[] {
     );
   const rest =
     brief.length > 0 ? [`${lines(capped(brief, IN_BRIEF))}\nFor their details: trueup drift --path PATH`] : [];
-  return [...findings.slice(0, IN_FULL).map(findingText), ...rest];
+  // One edit can fail several beliefs. Its diff is shown with the first.
+  const full = findings.slice(0, IN_FULL).map((finding, index) => {
+    const isRepeat = finding.diff !== undefined && findings.findIndex(({ diff }) => diff === finding.diff) < index;
+    return findingText(isRepeat ? { ...finding, diff: "(the diff is above)" } : finding);
+  });
+  return [...full, ...rest];
 }
 
 export function stateCountsText(counts: StateCounts): string {
@@ -50,8 +55,9 @@ function nextSteps(counts: StateCounts | undefined): string[] {
 const NOTHING =
   'Nothing to check: no belief is linked to code. Start with: trueup intent SLUG -s "TEXT", then trueup link int:SLUG PATH#NAME';
 
-export function checkText({ ok, findings, checked, links }: CheckResult): string {
-  if (checked === 0 && findings.length === 0) return NOTHING;
+export function checkText({ ok, findings, checked, links, parts }: CheckResult): string {
+  if (checked === 0 && findings.length === 0)
+    return parts.includes("graph") ? NOTHING : `Nothing to check in ${parts.join(" or ")}. Links were not checked.`;
   const failures = findings.filter(fails).length;
   const warnings = findings.length - failures;
   const verdict =

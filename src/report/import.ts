@@ -62,7 +62,7 @@ export function importText(result: ImportResult): string {
               : []),
             ...(proposals.length > 0
               ? [
-                  "A proposed link gates nothing. Accept one with: trueup confirm FROM TO, or all with: trueup confirm --all --proposed",
+                  "A proposed link gates nothing. `trueup list` shows each beside its belief. Accept one with: trueup confirm FROM TO, or all with: trueup confirm --all --proposed",
                 ]
               : []),
           ],
@@ -79,6 +79,8 @@ function counts(items: ImportResult["added"]): string {
 
 function headline({ from, dryRun, added, updated, unchanged }: ImportResult): string {
   if (added.length > 0) return `${dryRun ? "Would import" : "Imported"} ${counts(added)}.`;
-  if (from === "yigraf" || updated.length + unchanged > 0) return "Nothing new to import.";
+  if (updated.length > 0)
+    return `${counted(updated.length, "belief was", "beliefs were")} reworded at the source. Accepted links to them need confirming.`;
+  if (from === "yigraf" || unchanged > 0) return "Nothing new to import.";
   return "Nothing to import from ADRs, AGENTS.md, CLAUDE.md, or OpenSpec, spec-kit and Kiro specs.";
 }

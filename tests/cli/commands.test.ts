@@ -57,6 +57,7 @@ test("every command prints text, or one JSON value", async () => {
     "show plan:p",
     "show task:p/1",
     "impact f0",
+    "list --all",
     "export",
     "symbols",
   ];

@@ -139,3 +139,55 @@ describe("on a failure it exits 0 in silence, and leaves the cause for doctor", 
     expect(await new Promise((done) => child.on("exit", done))).toBe(0);
   });
 });
+
+describe("code that was moved through the shell", () => {
+  test.each([
+    ["with its file", (repo: Repo) => repo.write({ "basket.py": repo.read("cart.py") }).remove("cart.py")],
+    [
+      "out of its file, once a check has seen that",
+      (repo: Repo) => repo.write({ "basket.py": repo.read("cart.py"), "cart.py": "" }).run(["check"]),
+    ],
+  ])("is still governed when it is edited: %s", async (_, move) => {
+    const repo = await governed();
+    move(repo);
+    expect(edited(repo.edit("basket.py", ">=", ">"), "basket.py")).toContain(
+      "It probably became sym:basket.py#is_full",
+    );
+  });
+});
+
+test("a second hook for one ungoverned edit is silent too, and a resumed conversation is not told again", async () => {
+  const repo = await governed();
+  repo.run(["build"]);
+  repo.edit("cart.py", "return 1", "return 2");
+  expect([edited(repo, "cart.py"), edited(repo, "cart.py")]).toEqual(["", ""]);
+  edited(repo.edit("cart.py", ">=", ">"), "cart.py");
+  started(repo, "resume");
+  expect(edited(repo.edit("cart.py", ">", "<"), "cart.py")).toBe("");
+});
+
+test("beliefs that there was no room for are told at the next edit", async () => {
+  const repo = await governed();
+  for (let index = 0; index < 8; index++) {
+    await intent({ slug: `i${index}`, statement: "Holds." }, repo);
+    await link({ from: `i${index}`, to: ["is_full"] }, repo);
+  }
+  expect(edited(repo.edit("cart.py", ">=", ">"), "cart.py")).not.toContain("int:rule");
+  expect(edited(repo.edit("cart.py", ">", "<"), "cart.py")).toContain("int:rule (requirement)");
+});
+
+test("one patch across two workspaces is answered for both", async () => {
+  const outer = new Repo().write({ "one/a.py": "def one(): pass", "two/a.py": "def two(): pass" });
+  for (const name of ["one", "two"])
+    await new Repo(outer.write({ [`${name}/.trueup/config.yaml`]: "" }).path(name)).govern(name);
+  const command = "*** Begin Patch\n*** Update File: one/a.py\n*** Update File: two/a.py\n*** End Patch\n";
+  expect(hear(outer, "codex", "PostToolUse", { tool_name: "apply_patch", tool_input: { command } })).toMatch(
+    /#one.*#two/s,
+  );
+});
+
+test("during a rebase, the commit hook leaves graph.json alone", async () => {
+  const repo = (await governed()).write({ ".trueup/graph.json": "{}", ".git/rebase-merge/onto": "" });
+  repo.run(["hook", "git", "post-commit"]);
+  expect(repo.read(".trueup/graph.json")).toBe("{}");
+});

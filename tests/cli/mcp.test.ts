@@ -22,7 +22,7 @@ test("the tool list has schemas and read-only marks, in under 2,000 tokens", asy
   const named = (isReadOnly: boolean) =>
     tools.filter((tool) => tool.annotations.readOnlyHint === isReadOnly).map(({ name }) => name);
   expect(named(true).sort()).toEqual(["check", "context", "drift", "impact", "recall", "show", "status"]);
-  expect(named(false).sort()).toEqual(["confirm", "intent", "link", "plan", "remember", "task", "unlink"]);
+  expect(named(false).sort()).toEqual(["build", "confirm", "intent", "link", "plan", "remember", "task", "unlink"]);
   expect(tools.find(({ name }) => name === "link").inputSchema).toMatchObject({
     required: ["from", "to"],
     properties: { to: { type: "array" } },

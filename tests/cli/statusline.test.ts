@@ -73,3 +73,13 @@ test.skipIf(process.platform === "win32").each([
   ]);
   expect(tools.read("npm.log")).toBe("asked\n");
 });
+
+test("it is fresh after the hook has judged a file that was saved by replacing it", async () => {
+  const repo = await governed();
+  repo.run(["build"]);
+  fs.renameSync(repo.write({ "src/a.tmp": "def f():\n    return 2\n" }).path("src/a.tmp"), repo.path("src/a.py"));
+  repo.run(["hook", "claude", "PostToolUse"], {
+    input: JSON.stringify({ tool_name: "Write", tool_input: { file_path: repo.path("src/a.py") } }),
+  });
+  expect(line(repo)).toMatch(/1 drifted · fresh$/);
+});

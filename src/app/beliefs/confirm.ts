@@ -43,8 +43,6 @@ export const confirm = operation({
         "Use: trueup confirm FROM [TO], --path PATH or --all. List them with: trueup drift",
       );
     }
-    if (request.now !== undefined && request.to.length !== 1)
-      throw invalidInput("--now moves one link.", "Use: trueup confirm FROM TO --now NEW");
     if (request.dryRun) return withSession(environment, (session) => confirmLinks(session, request));
     return editWithCode(environment, (session, edits) => confirmLinks(session, request, edits));
   },
@@ -64,11 +62,12 @@ async function chosenLinks(session: Session, { from, to, proposed }: Request): P
 async function confirmLinks(session: Session, request: Request, edits?: Edits): Promise<ConfirmResult> {
   const result: ConfirmResult = { confirmed: [], refused: [], dryRun: request.dryRun };
   const moved = request.now === undefined ? undefined : requireCode(session, request.now).id;
-  for (const verdict of withinPaths(
-    session,
-    await session.judge.judgeAll(await chosenLinks(session, request)),
-    request.paths,
-  )) {
+  const chosen = await session.judge.judgeAll(await chosenLinks(session, request));
+  // With no TO, --now means the only link, or the only one that is gone.
+  const verdicts = moved === undefined || chosen.length === 1 ? chosen : chosen.filter(({ state }) => state === "gone");
+  if (moved !== undefined && (verdicts.length !== 1 || request.from === undefined))
+    throw invalidInput("--now moves one link.", "Use: trueup confirm FROM TO --now NEW");
+  for (const verdict of withinPaths(session, verdicts, request.paths)) {
     const { belief, link, state } = verdict;
     const isRecordingReason = request.why !== undefined && request.to.length > 0;
     if (state === "clean" && !link.proposed && moved === undefined && !isRecordingReason) continue;

@@ -14,6 +14,8 @@ export interface IntentResult {
   id: string;
   file: string;
   created: boolean;
+  /** The statement that was replaced. */
+  was?: string;
   /** How many links now wait for a confirmation, because the text changed. */
   reworded: number;
   /** The intents that it replaces, and how many of their links no longer gate. */
@@ -35,7 +37,10 @@ export const intent = operation({
       const existing = beliefs.intents.find((each) => each.id.toLowerCase() === wanted.toLowerCase());
       const slug = existing ? existing.id.slice("int:".length) : requireSlug(typed, "int:");
       if (statement === undefined && (!existing || (!type && !status && supersedes.length === 0))) {
-        throw invalidInput(`Say what int:${slug} states.`, `Use: ${command("intent", slug, "-s", "TEXT")}`);
+        throw invalidInput(
+          `Say what int:${slug} states.`,
+          `Use: ${command("intent", slug, "-s", "TEXT")}. To see the existing ones: trueup list`,
+        );
       }
       const replaced = requireIntents(beliefs, supersedes).map((id) => beliefs.require(id));
       const circular = existing && replaced.find((old) => old === existing || successorsOf(beliefs, existing).has(old));
@@ -65,6 +70,7 @@ export const intent = operation({
         id: `int:${slug}`,
         file,
         created: !existing,
+        was: isRestated ? existing?.statement : undefined,
         reworded: isReworded ? governed.length : 0,
         superseded: replaced.map(({ id, links }) => ({ id, links: links.length })),
       };

@@ -1,17 +1,14 @@
+import { linkKey } from "../../graph/belief-set.ts";
 import { severityOf } from "../../graph/drift/anchor.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
 import { fails } from "../../model/finding.ts";
 import { folderOf } from "../../model/paths.ts";
-import { markOf, readLastKnown, writeLastKnown } from "../../store/last-known.ts";
+import { gainedNothing, readLastKnown, settledMark, writeLastKnown } from "../../store/last-known.ts";
 import type { Session } from "../session.ts";
 import { placeOf } from "./governing.ts";
 
 export function isFailing({ config }: Pick<Session, "config">, { state }: Verdict): boolean {
   return fails({ severity: severityOf(state, config.check.indirect) });
-}
-
-export function linkKey({ belief, link }: Pick<Verdict, "belief" | "link">): string {
-  return `${belief.id} ${link.to}`;
 }
 
 /** Judges every link, and leaves the outcome for the statusline. */
@@ -31,7 +28,10 @@ export async function judgeEverything(session: Session): Promise<Verdict[]> {
     symbols: index.symbolCount(),
     drifted,
     paths,
-    marks: paths.map((path) => markOf(root, path)),
+    marks: paths.map((path) => settledMark(root, path, index.openedAt)),
+    moved: Object.fromEntries(
+      verdicts.filter(({ now }) => now).map((verdict) => [linkKey(verdict), placeOf(verdict).path]),
+    ),
   });
   return verdicts;
 }
@@ -46,9 +46,9 @@ export function updateLastKnown(session: Session, files: readonly string[], verd
     ...state.drifted.filter((key) => !judged.has(key)),
     ...verdicts.filter((verdict) => isFailing(session, verdict)).map(linkKey),
   ];
-  for (const file of files) {
-    const at = state.paths.indexOf(file);
-    if (at >= 0) state.marks[at] = markOf(root, file);
+  for (const path of [...files, ...files.map(folderOf).filter((folder) => gainedNothing(root, folder, state))]) {
+    const at = state.paths.indexOf(path);
+    if (at >= 0) state.marks[at] = settledMark(root, path, index.openedAt);
   }
   writeLastKnown(root, { ...state, symbols: index.symbolCount(), drifted });
 }

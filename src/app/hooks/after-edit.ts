@@ -1,4 +1,4 @@
-import type { GoverningLink } from "../../graph/belief-set.ts";
+import { type GoverningLink, linkKey } from "../../graph/belief-set.ts";
 import type { Belief } from "../../graph/beliefs.ts";
 import { severityOf } from "../../graph/drift/anchor.ts";
 import { explain, type LinkReport } from "../../graph/drift/explain.ts";
@@ -10,7 +10,7 @@ import type { Conversation } from "../../store/conversation.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";
 import type { SavedRename } from "../beliefs/anchoring.ts";
 import { placeOf } from "../code/governing.ts";
-import { judgeEverything, linkKey, updateLastKnown } from "../code/last-known.ts";
+import { judgeEverything, updateLastKnown } from "../code/last-known.ts";
 import type { Environment } from "../operation.ts";
 import { editWithCode, type Session, withSession } from "../session.ts";
 import type { Briefing } from "./briefing.ts";
@@ -21,13 +21,17 @@ export interface Edit {
   files: readonly string[];
   /** The links that depend on them. */
   links: readonly GoverningLink[];
+  /** Those of `links` that name another file, and whose code may have moved to an edited one. */
+  displaced: readonly GoverningLink[];
   conversation: Conversation;
 }
 
+/** Of beliefs, and of drifted links. report/briefing.ts shows this many. */
+const TOLD_AT_ONCE = 6;
 const STATES = ["indirect", "changed", "reworded", "gone"];
 
 export async function briefAfterEdit(edit: Edit, environment: Environment): Promise<Briefing> {
-  const { workspace, files, links, conversation } = edit;
+  const { workspace, files, links, displaced, conversation } = edit;
   const only = [...new Set([...files, ...links.flatMap(filesBehind)])];
   const first = await withSession(
     environment,
@@ -40,7 +44,14 @@ export async function briefAfterEdit(edit: Edit, environment: Environment): Prom
       const verdicts = (await session.judge.judgeAll(links)).map(
         (verdict): Verdict => (isSound(verdict) || verdict.isReworded ? verdict : { ...verdict, state: "clean" }),
       );
-      const touched = verdicts.filter((verdict) => isTouched(session, files, verdict));
+      // Some hosts fire two hooks for one edit, and the second finds the index already up to date.
+      const unseen = files.filter((file) => {
+        const hash = session.index.facts(file)?.hash;
+        return hash === undefined || conversation.isNews(`${workspace.revision} ${file} ${hash}`);
+      });
+      const touched = verdicts.filter(
+        (verdict) => isTouched(session, unseen, verdict) || displaced.some(({ link }) => link === verdict.link),
+      );
       // Where code went, and whether it had a twin, cannot be told from a few files.
       const needsWholeTree =
         conversation.isSearching ||
@@ -94,16 +105,14 @@ async function newDrift(
   for (const verdict of verdicts) {
     const key = linkKey(verdict);
     for (const state of STATES) if (state !== verdict.state) conversation.forget(`${state} ${key}`);
-    const isNews = severityOf(verdict.state, indirect) !== "NONE" && conversation.isNews(`${verdict.state} ${key}`);
-    // A confirmation in between starts the link afresh, even if no hook saw it clean.
-    const isNewAnchor =
-      severityOf(verdict.state, indirect) !== "NONE" &&
-      conversation.isNews(`${key} ${JSON.stringify(verdict.link.anchor)}`);
+    // With the anchor, since a confirmation in between starts the link afresh even if no hook saw it clean.
+    const facts = [`${verdict.state} ${key}`, `${key} ${JSON.stringify(verdict.link.anchor)}`];
+    if (severityOf(verdict.state, indirect) === "NONE" || !isUntold(conversation, facts, reports.length < TOLD_AT_ONCE))
+      continue;
     // The agent has just made the change, so it needs no diff. History only serves to name a successor.
-    if (isNews || isNewAnchor)
-      reports.push(
-        await explain(session.tree, session.beliefs, verdict, { indirect, withHistory: verdict.state === "gone" }),
-      );
+    reports.push(
+      await explain(session.tree, session.beliefs, verdict, { indirect, withHistory: verdict.state === "gone" }),
+    );
   }
   return reports;
 }
@@ -117,7 +126,15 @@ function untoldBeliefs(
     const served = beliefs.servedBy(belief).filter((each) => beliefs.isInForce(each));
     for (const each of [...served, belief]) remembered(governing, each, () => new Set()).add(now ?? link.to);
   }
-  return [...governing]
-    .filter(([belief]) => conversation.isNews(`${belief.id} ${belief.text}`))
-    .map(([belief, code]) => ({ belief, code: [...code] }));
+  const untold: { belief: Belief; code: string[] }[] = [];
+  for (const [belief, code] of governing) {
+    if (isUntold(conversation, [`${belief.id} ${belief.text}`], untold.length < TOLD_AT_ONCE))
+      untold.push({ belief, code: [...code] });
+  }
+  return untold;
+}
+
+/** What there is no room for is only counted now, so it stays untold for the next edit. */
+function isUntold(conversation: Conversation, facts: readonly string[], hasRoom: boolean): boolean {
+  return facts.map((fact) => (hasRoom ? conversation.isNews(fact) : !conversation.hasHeard(fact))).includes(true);
 }

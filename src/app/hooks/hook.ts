@@ -4,6 +4,7 @@ import { linksBehind } from "../../graph/drift/touched.ts";
 import type { HookEvent } from "../../hosts/hook-protocol.ts";
 import { hookProtocolOf } from "../../hosts/registry.ts";
 import { asTrueupError, TrueupError } from "../../model/errors.ts";
+import { groupBy } from "../../model/order.ts";
 import { isWithin } from "../../model/paths.ts";
 import { Conversation } from "../../store/conversation.ts";
 import { findRoot, WORKSPACE } from "../../store/workspace/layout.ts";
@@ -11,6 +12,7 @@ import { loadWorkspace } from "../../store/workspace/workspace.ts";
 import { ifPresent, pathWithin } from "../../system/files.ts";
 import type { Environment } from "../operation.ts";
 import type { Briefing } from "./briefing.ts";
+import { linksDisplacedTo } from "./displaced.ts";
 
 export interface HookCall {
   host: string;
@@ -62,7 +64,7 @@ export async function hook(call: HookCall): Promise<string> {
     if (!protocol)
       throw new TrueupError({
         code: "unknown-host",
-        message: `${call.host} is not a host with hooks.`,
+        message: `"${call.host}" is not a host with hooks.`,
         hint: "Run: trueup install",
       });
     silence = protocol.reply(call.event, undefined, payload);
@@ -72,12 +74,18 @@ export async function hook(call: HookCall): Promise<string> {
     const files = event.kind === "edit" ? event.files.map((file) => realPath(resolve(cwd, file))) : [];
     // An edited file may belong to a work tree, or to a package with a workspace of its own, below the agent's folder.
     root = findRoot(cwd) ?? root;
-    const inner = files
-      .filter((file) => pathWithin(root ?? cwd, file) !== undefined)
-      .map((file) => findRoot(dirname(file)));
-    root = inner.find((each) => each !== undefined) ?? root;
-    if (root === undefined) return silence;
-    return protocol.reply(call.event, await answer(call, event, root, files, (error) => failures.push(error)), payload);
+    const inside = files.filter((file) =>
+      [root ?? cwd, realPath(call.cwd)].some((base) => pathWithin(base, file) !== undefined),
+    );
+    const byRoot =
+      event.kind === "edit" ? groupBy(inside, (file) => findRoot(dirname(file)) ?? root) : new Map([[root, []]]);
+    const texts: (string | undefined)[] = [];
+    for (const [each, edited] of byRoot) {
+      if (each === undefined) continue;
+      root = each;
+      texts.push(await answer(call, event, each, edited, (error) => failures.push(error)));
+    }
+    return protocol.reply(call.event, texts.filter(Boolean).join("\n") || undefined, payload);
   } catch (error) {
     failures.push(error);
     return silence;
@@ -123,7 +131,7 @@ async function answer(
   const conversation = new Conversation(root, event.conversation);
   if (event.kind === "turn") return conversation.takeDeferred();
   if (event.kind === "start") {
-    conversation.restart();
+    if (!event.isResumed) conversation.restart();
     return call.render(await (await import("./at-start.ts")).briefAtStart(workspace, hurried(root), onFailure));
   }
 
@@ -134,10 +142,13 @@ async function answer(
         .governingLinks()
         .filter(({ belief }) => [belief, ...beliefs.servedBy(belief)].some(({ file }) => files.includes(file)))
     : [];
-  const links = [...linksBehind(beliefs, files), ...reworded];
+  const displaced = linksDisplacedTo(workspace, files);
+  const links = [
+    ...groupBy([...linksBehind(beliefs, files), ...reworded, ...displaced], ({ link }) => link).values(),
+  ].flatMap((same) => same.slice(0, 1));
   if (links.length === 0 && !conversation.isSearching) return undefined;
   const { briefAfterEdit } = await import("./after-edit.ts");
-  const text = call.render(await briefAfterEdit({ workspace, files, links, conversation }, hurried(root)));
+  const text = call.render(await briefAfterEdit({ workspace, files, links, displaced, conversation }, hurried(root)));
   if (!event.isDeferred) return text;
   if (text !== undefined) conversation.defer(text);
   return undefined;

@@ -1,4 +1,4 @@
-import type { SymbolRef } from "../../graph/code/code-base.ts";
+import { findSymbol, idOf, type SymbolRef } from "../../graph/code/code-base.ts";
 import type { Anchor } from "../../graph/drift/anchor.ts";
 import { excerptOf } from "../../graph/drift/history.ts";
 import { symbolAt } from "../../graph/import/yigraf/locators.ts";
@@ -8,23 +8,69 @@ import { isAnchor, type YigrafCode } from "./yigraf-code.ts";
 
 const MAX_VERSIONS = 200;
 
-/** The symbol as yigraf anchored it, if git has that version. With it, `drift` can show what changed. */
-export async function pastAnchor(
+type PastAnchor = Omit<Anchor, "text"> & { name: string };
+
+interface YigrafLink {
+  path: string;
+  name: string;
+  hash: string;
+}
+
+/** trueup's anchor for the symbol in one version of its file, if yigraf's hash there is the link's. */
+async function anchorIn(
   { tree }: Session,
   code: YigrafCode,
-  link: { path: string; name: string; hash: string },
-): Promise<(Omit<Anchor, "text"> & { name: string }) | undefined> {
-  for (const { text } of tree.committedVersions(link.path)) {
-    const symbols = await code.symbolsIn(link.path, text);
-    if (!symbols) return undefined;
-    const then = symbols.find(({ name, hash }) => name === link.name && isAnchor(hash, link.hash));
-    const facts = then && (await tree.parse(link.path, text))?.facts;
-    const symbol = facts && symbolAt(facts.symbols, then.name, then.line);
-    if (!symbol) continue;
-    const { name, hash, shape, exposure } = symbol;
-    return { name, hash, shape, exposure, uses: {}, errors: facts.errorLines.length || undefined };
+  link: YigrafLink,
+  text: string,
+): Promise<PastAnchor | undefined> {
+  const then = (await code.symbolsIn(link.path, text))?.find(
+    ({ name, hash }) => name === link.name && isAnchor(hash, link.hash),
+  );
+  const facts = then && (await tree.parse(link.path, text))?.facts;
+  const symbol = facts && symbolAt(facts.symbols, then.name, then.line);
+  if (!symbol) return undefined;
+  const { name, hash, shape, exposure } = symbol;
+  return { name, hash, shape, exposure, uses: {}, errors: facts.errorLines.length || undefined };
+}
+
+/** The symbol as yigraf anchored it, if git has that version. With it, `drift` can show what changed. */
+export async function pastAnchor(
+  session: Session,
+  code: YigrafCode,
+  link: YigrafLink,
+): Promise<PastAnchor | undefined> {
+  for (const { text } of session.tree.committedVersions(link.path)) {
+    const anchor = await anchorIn(session, code, link, text);
+    if (anchor) return anchor;
   }
   return undefined;
+}
+
+/**
+ * yigraf's hash does not see indentation, a later overload or parts of some strings. This gives the symbol as it was in
+ * the commit that brought the link, or in HEAD if none has, when that differs from today's in such a way.
+ */
+export async function versionThatYigrafMissed(
+  session: Session,
+  code: YigrafCode,
+  link: YigrafLink,
+  to: string,
+): Promise<Omit<Anchor, "text"> | undefined> {
+  if (!/^[0-9a-f]{64}$/.test(link.hash)) return undefined;
+  const folders = ["plans", "memory"].map((folder) => `${code.project.folder}/${folder}`);
+  const linkedBy = commitsIn(session.root, `-S${link.hash}`, "--", ...folders).at(-1);
+  const text = fileAt(session.root, linkedBy ?? "HEAD", link.path);
+  const then =
+    text === undefined || text === session.tree.read(link.path) ? undefined : await anchorIn(session, code, link, text);
+  if (!then) return undefined;
+  const { name, ...anchor } = then;
+  const today = findSymbol(session.index, link.path, name);
+  return today && idOf(today) === to && today.symbol.hash !== anchor.hash ? anchor : undefined;
+}
+
+function commitsIn(root: string, ...args: string[]): string[] {
+  const log = ["--literal-pathspecs", "log", "--format=%H", "--full-history", "--no-follow", "--no-textconv"];
+  return git(root, [...log, ...args])?.match(/\w+/g) ?? [];
 }
 
 /**
@@ -39,16 +85,7 @@ export async function hasNeverChanged(
   ref: SymbolRef,
 ): Promise<boolean> {
   const { path, symbol } = ref;
-  const commits = (...args: string[]): string[] =>
-    git(root, [
-      "--literal-pathspecs",
-      "log",
-      "--format=%H",
-      "--full-history",
-      "--no-follow",
-      "--no-textconv",
-      ...args,
-    ])?.match(/\w+/g) ?? [];
+  const commits = (...args: string[]): string[] => commitsIn(root, ...args);
   const textAt = async (revision: string): Promise<string | undefined> => {
     const text = fileAt(root, revision, path);
     const then = text && (await tree.parse(path, text))?.facts.symbols.find(({ name }) => name === symbol.name);

@@ -10,10 +10,11 @@ import type { Session } from "../session.ts";
 import type { Arrival } from "./merge.ts";
 import { bodyDocument, withoutFrontMatter } from "./sources.ts";
 import { isAnchor, withEachLineEnd, type YigrafCode } from "./yigraf-code.ts";
-import { hasNeverChanged, pastAnchor } from "./yigraf-history.ts";
+import { hasNeverChanged, pastAnchor, versionThatYigrafMissed } from "./yigraf-history.ts";
 
 const DRIFTED = "It differs from yigraf's anchor.";
 const UNPROVEN = "It cannot be shown to match yigraf's anchor. Run `yigraf build` before importing to show it.";
+const UNNOTICED = "Git shows a change since it was linked, of a kind that yigraf's hash does not see.";
 const UNANCHORED = "yigraf has no anchor for it that trueup can check.";
 
 interface Request {
@@ -108,6 +109,8 @@ export class YigrafLinks {
     if (hash === undefined) return unconfirmed(isPresent ? UNANCHORED : undefined);
 
     if (theirs && (await this.matches(path, theirs, hash))) {
+      const linked = await versionThatYigrafMissed(session, code, { path, name, hash }, to);
+      if (linked) return { to, state: "changed", anchor: { ...linked, text: request.text }, remark: UNNOTICED };
       const isSame = to.endsWith(name.split(".").at(-1) ?? "");
       return this.clean(request, to, isSame ? undefined : `Widened from ${request.link.to}, which is no symbol here.`);
     }

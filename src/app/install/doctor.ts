@@ -138,7 +138,7 @@ function hookHealth(failures: readonly HookFailure[], cleared: number): Finding[
     return {
       status: "problem",
       message: `${host} ${event} failed ${counted(alike.length, "time")}, last at ${time}: ${excerpt(message, 300)}`,
-      fix: `${hint} Then run: trueup doctor --clear`,
+      fix: `${hint.replace(/\.?$/, ".")} Then run: trueup doctor --clear`,
     };
   });
 }

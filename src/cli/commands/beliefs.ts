@@ -48,6 +48,17 @@ export function addBeliefCommands(program: Command): void {
       ),
     );
 
+  program
+    .command("list")
+    .description("list the intents, open tasks and decisions, with their proposed links")
+    .option("--all", "include done tasks, and what is superseded or archived")
+    .action(
+      action<{ all?: boolean }>(async ({ options: { all }, environment }) => {
+        const result = await (await import("../../app/beliefs/list.ts")).listBeliefs.run({ all }, environment);
+        return { result, text: async () => (await report()).listText(result) };
+      }),
+    );
+
   const task = program.command("task").description("tick, reopen or list tasks");
   for (const [verb, done] of [
     ["done", true],

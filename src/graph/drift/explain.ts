@@ -31,7 +31,7 @@ function listed(items: readonly string[]): string {
   return items.slice(0, MAX_NAMED).join(", ") + (left > 0 ? ` and ${left} more` : "");
 }
 
-function messageOf({ belief, link, cause, now, isReworded }: Verdict): string {
+function messageOf(evidence: Evidence, { belief, link, cause, now, isReworded }: Verdict): string {
   const code = now ? `${link.to} (now ${now})` : link.to;
   const also = isReworded ? ` ${belief.id} was reworded too.` : "";
   switch (cause.kind) {
@@ -53,6 +53,9 @@ function messageOf({ belief, link, cause, now, isReworded }: Verdict): string {
       if (cause.lookalikes.length === 0) return `${code} no longer exists.`;
       return `${code} no longer exists. The same code is at ${listed(cause.lookalikes)}, but that cannot be shown to be a rename.`;
     case "uses-changed": {
+      const missing = cause.uses.filter((id) => !currentCode(evidence, id));
+      if (missing.length > 0)
+        return `${code} still uses ${listed(missing)}, which is no longer there. If that was renamed or moved, update this use.${also}`;
       const what = [...cause.uses, ...(cause.importsChanged ? ["an import"] : [])];
       return `${code} is the same, but uses ${listed(what)}, which changed.${also}`;
     }
@@ -84,7 +87,8 @@ async function whatChanged(
     const diffs: (string | undefined)[] = [];
     for (const id of cause.uses.slice(0, MAX_NAMED)) {
       const before = await confirmedCode(evidence, id, anchor.uses[id]?.hash ?? "");
-      diffs.push(before && diffOf(before, currentCode(evidence, id)));
+      const after = currentCode(evidence, id);
+      diffs.push(before && after && diffOf(before, after));
     }
     return { diff: diffs.filter(Boolean).join("\n") || undefined };
   }
@@ -121,7 +125,7 @@ export async function explain(
     belief.kind === "task" ? beliefs.servedBy(belief).map((each) => ` (serves ${each.id}: ${each.statement})`) : [];
   return {
     ...report,
-    message: messageOf(verdict) + (successor ? ` It probably became ${successor}.` : ""),
+    message: messageOf(evidence, verdict) + (successor ? ` It probably became ${successor}.` : ""),
     governing: excerpt(belief.statement + served.join(""), MAX_GOVERNING_LENGTH),
     diff,
     successor,

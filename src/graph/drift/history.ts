@@ -25,7 +25,11 @@ const SUCCESSOR_LIKENESS = 0.5;
 
 export function excerptOf(path: string, source: string, symbol: SymbolFacts): Excerpt {
   const lines = source.split("\n");
-  const text = symbol.spans.flatMap(([first, last]) => lines.slice(first - 1, last)).join("\n");
+  // Two declarations can share a line.
+  const shown = symbol.spans.flatMap(([first, last], index) =>
+    lines.slice(Math.max(first - 1, symbol.spans[index - 1]?.[1] ?? 0), last),
+  );
+  const text = shown.join("\n");
   return { path, line: symbol.spans[0]?.[0] ?? 1, text: `${text}\n` };
 }
 

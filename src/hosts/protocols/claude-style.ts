@@ -8,7 +8,9 @@ interface Dialect {
   patchShell?: string;
 }
 
-const START_EVENTS = ["SessionStart", "SubagentStart"];
+/** It takes no context. It is read as a start, so that what was said before it is said again at the next edit. */
+const BEFORE_COMPACTION = "PreCompact";
+const START_EVENTS = ["SessionStart", "SubagentStart", BEFORE_COMPACTION];
 
 /** Claude Code's hook protocol, which other hosts have copied with their own names for events and tools. */
 export function claudeStyle({ editEvent, editTools, patchShell }: Dialect): HookProtocol {
@@ -22,7 +24,8 @@ export function claudeStyle({ editEvent, editTools, patchShell }: Dialect): Hook
         cwd: firstText(fields.cwd),
         conversation: session && subagent ? `${session}/${subagent}` : session,
       };
-      if (event !== editEvent) return { kind: "start", ...place };
+      if (event !== editEvent)
+        return { kind: "start", ...place, ...(fields.source === "resume" ? { isResumed: true } : {}) };
       // Not every host that runs this hook applies its matcher.
       const tool = requireToolName(fields.tool_name, fields.toolName);
       const input = fields.tool_input ?? fields.toolArgs;
@@ -31,7 +34,7 @@ export function claudeStyle({ editEvent, editTools, patchShell }: Dialect): Hook
       return { kind: "edit", files: editedFiles(tool, input), ...place };
     },
     reply: (event, text) =>
-      text === undefined
+      text === undefined || event === BEFORE_COMPACTION
         ? ""
         : JSON.stringify({ hookSpecificOutput: { hookEventName: event, additionalContext: text } }),
   };

@@ -48,6 +48,8 @@ export class CodeIndex implements CodeBase {
     private readonly root: string,
     private readonly listing: readonly string[],
     readonly refreshed: RefreshCounts,
+    /** When it began to look at the tree. */
+    readonly openedAt: number,
     private readonly replaced: ReadonlyMap<string, string | undefined>,
   ) {
     this.project = projectOf(
@@ -58,6 +60,7 @@ export class CodeIndex implements CodeBase {
 
   /** Opens the index and brings it up to date. */
   static async open({ root, path, settings, only, lockWaitMs, onProgress }: IndexOptions): Promise<CodeIndex> {
+    const openedAt = Date.now();
     const key = digest(JSON.stringify([BUILD_ID, settings.maxFileKB]));
     const cache = await SealedDatabase.open({ path, schema: SCHEMA, key, waitMs: lockWaitMs });
     try {
@@ -66,7 +69,7 @@ export class CodeIndex implements CodeBase {
         (await (await import("./listing.ts")).listFiles(root, settings.ignore));
       const replaced = new Map(only?.map((file) => [file, storedFacts(cache.db, file)]));
       const refreshed = await refresh(cache, { root, settings, listing, only, onProgress });
-      return new CodeIndex(cache, root, listing, refreshed, replaced);
+      return new CodeIndex(cache, root, listing, refreshed, openedAt, replaced);
     } catch (error) {
       cache.close();
       throw error;

@@ -21,7 +21,7 @@ export function refuseConflictMarkers(file: string, text: string): void {
     file,
     line,
     "this is a merge conflict marker.",
-    "Finish the merge in that file, and run this again.",
+    "Resolve it: keep both sides' links and tasks. Where only a link's fingerprints differ, keep either, then run `trueup check` and confirm.",
     "merge-conflict",
   );
 }

@@ -5,7 +5,7 @@ import { TrueupError } from "../../../model/errors.ts";
 import { confinedPath, WORKSPACE } from "../../../store/workspace/layout.ts";
 import { ifPossible, ifPresent, pathWithin, readText } from "../../../system/files.ts";
 import { git } from "../../../system/git.ts";
-import { readCommand, shellCommand, shellWord, shellWords } from "../launcher.ts";
+import { anchored, readCommand, shellCommand, shellWord, shellWords } from "../launcher.ts";
 import { isExecutable } from "../machine.ts";
 import { ABSENT, type Site, type Wiring } from "./wiring.ts";
 
@@ -73,7 +73,8 @@ function wiringAt(site: HookSite, { draft, launcher }: Site): Wiring {
   const owner = isShared ? draft.root : prefix;
   const mark = owner === "" ? MARK : `${MARK} (${digest(owner).slice(0, 6)})`;
   const enter = prefix === "" ? "" : `cd ${shellWord(`./${prefix}`)} && `;
-  const command = shellCommand(launcher, ".", ...ARGS);
+  // A shared hook runs in every repository, and must not start a copy of trueup that one of them ships.
+  const command = shellCommand(isShared ? anchored(launcher, draft.root) : launcher, ".", ...ARGS);
   const line = `(${enter}[ -d ${WORKSPACE} ] && ${command}) </dev/null >/dev/null 2>&1 || true ${mark}`;
 
   const isLink = ifPresent(() => fs.lstatSync(path))?.isSymbolicLink() === true;

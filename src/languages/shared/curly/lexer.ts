@@ -6,7 +6,7 @@ const SPACE = /(?:\s|\\[ \t]*\n)+/y;
 const SPACE_IN_LINE = /(?:[^\S\n]|\\[ \t]*\n)+/y;
 const WORD = /@?[\p{ID_Start}_$][\p{ID_Continue}$]*/uy;
 const HEADER_NAME = /<[^>\n]*>/y;
-const FOLDING_MARK = /#[ \t]*(?:pragma[ \t]+)?(?:region|endregion|mark)\b.*/y;
+const FOLDING_MARK = /#[ \t]*(?:pragma[ \t]+)?(?:region|endregion)\b.*/y;
 const MESSAGE = /(?:\\\n|(?!\/[/*]).)+/y;
 const UNCLOSED = new Set(['"', "'", "/*"]);
 
