@@ -55,7 +55,8 @@ async function load(grammar: Grammar): Promise<(source: string) => SyntaxTree> {
   const reader = new TreeReader(memory, wasm, grammar);
   return (source) => {
     const deadline = Date.now() + PARSE_TIME_LIMIT_MS;
-    const tree = parser.parse(grammar.prepare?.(source) ?? source, null, {
+    const text = grammar.prepare?.(source) ?? source;
+    const tree = parser.parse((offset) => chunkOf(text, offset), null, {
       progressCallback: () => Date.now() > deadline,
     });
     if (!tree) {
@@ -68,4 +69,12 @@ async function load(grammar: Grammar): Promise<(source: string) => SyntaxTree> {
       tree.delete();
     }
   };
+}
+
+const CHUNK_LENGTH = 4096;
+
+/** Left to itself, the parser cuts the text wherever its buffer ends, and misreads an emoji that is cut in two. */
+function chunkOf(text: string, offset: number): string {
+  const end = offset + CHUNK_LENGTH;
+  return text.slice(offset, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
 }

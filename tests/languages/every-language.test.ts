@@ -25,3 +25,10 @@ sameMeaning("a.ts", {
   ],
   "a function named using": ["const x = f(using('a'))", 'const x = f(using("a"));'],
 });
+
+test("a character outside the basic plane parses wherever it falls in a long file", async () => {
+  const items = "'😀',".repeat(3000);
+  for (let shift = 0; shift < 5; shift++) {
+    expect((await factsOf("a.rs", `${" ".repeat(shift)}const A: &[char] = &[${items}];`)).errorLines).toEqual([]);
+  }
+});

@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
@@ -13,7 +15,7 @@ import {
   show,
   unlink,
 } from "../../src/index.ts";
-import { Repo } from "../support/repo.ts";
+import { PROJECT, Repo } from "../support/repo.ts";
 
 const CODE = { "a.py": "def f():\n    return 1\ndef g():\n    return 2\n" };
 const PLAN = ".trueup/plans/active/p.md";
@@ -172,4 +174,19 @@ test.each(["../up", "a/b", "con", ".hidden", "a b", "x".repeat(200)])("%s cannot
   await expect(intent({ slug, statement: "Text." }, await Repo.with({}))).rejects.toMatchObject({
     code: "invalid-slug",
   });
+});
+
+test("Biome, which formats front matter as if it were Markdown, causes no drift and hides none", async () => {
+  const code = "def _half_(x):\n    return x / 2\nclass A:\n    def __init__(self, a):\n        self.x = _half_(a)\n";
+  const repo = await (await Repo.with({ "p/[id]/__init__.py": code })).govern("A.__init__", "p/[id]/__init__.py");
+  await plan({ slug: "p", tasks: ["One"] }, repo);
+  const before = repo.snapshot(".trueup");
+  execFileSync(process.execPath, [join(PROJECT, "node_modules/@biomejs/biome/bin/biome"), "format", "--write", "."], {
+    cwd: repo.cwd,
+  });
+  expect(repo.snapshot(".trueup")).not.toEqual(before);
+  expect(await repo.states()).toEqual(["clean", "clean"]);
+  await link({ from: "p/1", to: ["_half_"] }, repo);
+  await confirm({ from: "rule", to: ["A.__init__"], why: "Read." }, repo);
+  expect(await repo.edit("p/[id]/__init__.py", "/ 2", "/ 3").states()).toEqual(["indirect", "changed", "changed"]);
 });

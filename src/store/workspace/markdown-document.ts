@@ -1,5 +1,6 @@
 import { isMap, isScalar, isSeq, YAMLMap, YAMLSeq } from "yaml";
 import { FORMAT_VERSION } from "./layout.ts";
+import { withFrontMatterRestored } from "./reformatted.ts";
 import { type Fields, invalidFile, refuseConflictMarkers, YamlSource } from "./yaml-fields.ts";
 
 const OPENING = /^\s*---[ \t]*\n/;
@@ -16,8 +17,9 @@ export class MarkdownDocument {
 
   constructor(
     readonly file: string,
-    text: string,
+    stored: string,
   ) {
+    const text = withFrontMatterRestored(stored);
     refuseConflictMarkers(file, text);
     const opening = OPENING.exec(text)?.[0] ?? "";
     const closing = opening === "" ? undefined : CLOSING.exec(text.slice(opening.length));
