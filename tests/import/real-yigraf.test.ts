@@ -77,7 +77,7 @@ for (const version of ["0.1.11", "1.16.1"]) {
     test("an edit that yigraf's hash cannot see does not arrive clean when git shows it", async () => {
       const code = "def pay(order):\n    if order.approved:\n        order.log()\n        order.charge()\n";
       const repo = workspace({ "pay.py": code }, ["link", "task:cart/1", "sym:pay.py#pay"]).commit();
-      await importYigraf({}, repo.edit("pay.py", "        order.charge", "    order.charge").commit());
+      await importYigraf.run({}, repo.edit("pay.py", "        order.charge", "    order.charge").commit());
       expect(await statesOf(repo)).toEqual({ "sym:pay.py#pay": "changed" });
     });
 
