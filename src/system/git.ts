@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { type CommonSpawnOptions, spawn, spawnSync } from "node:child_process";
 import { decodeText } from "../model/text.ts";
 
 /** Git sets these for its hooks, relative to the top of its work tree. From any other folder they mislead it. */
@@ -12,16 +12,26 @@ const HOOK_VARIABLES = {
 const SETTINGS = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "core.quotePath=false"];
 const VARIABLES = { GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
 
+function optionsFor(folder: string): CommonSpawnOptions {
+  const env = { ...process.env, ...HOOK_VARIABLES, ...VARIABLES, NoDefaultCurrentDirectoryInExePath: "1" };
+  return { cwd: folder, env, stdio: ["ignore", "pipe", "ignore"], windowsHide: true };
+}
+
 /** Git's output. Undefined if git is missing, this is no repository, or the command fails. */
 export function gitBytes(folder: string, args: readonly string[]): Buffer | undefined {
-  const result = spawnSync("git", [...SETTINGS, ...args], {
-    cwd: folder,
-    env: { ...process.env, ...HOOK_VARIABLES, ...VARIABLES, NoDefaultCurrentDirectoryInExePath: "1" },
-    maxBuffer: 2 ** 30,
-    stdio: ["ignore", "pipe", "ignore"],
-    windowsHide: true,
-  });
+  const result = spawnSync("git", [...SETTINGS, ...args], { ...optionsFor(folder), maxBuffer: 2 ** 30 });
   return result.status === 0 ? result.stdout : undefined;
+}
+
+/** As `git`, while this process does something else. */
+export function gitMeanwhile(folder: string, args: readonly string[]): Promise<string | undefined> {
+  return new Promise((done) => {
+    const child = spawn("git", [...SETTINGS, ...args], optionsFor(folder));
+    const chunks: Buffer[] = [];
+    child.stdout?.on("data", (chunk: Buffer) => chunks.push(chunk));
+    child.on("error", () => done(undefined));
+    child.on("close", (status) => done(status === 0 ? Buffer.concat(chunks).toString("utf8") : undefined));
+  });
 }
 
 export function git(folder: string, args: readonly string[]): string | undefined {

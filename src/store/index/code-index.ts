@@ -62,11 +62,14 @@ export class CodeIndex implements CodeBase {
   static async open({ root, path, settings, only, lockWaitMs, onProgress }: IndexOptions): Promise<CodeIndex> {
     const openedAt = Date.now();
     const key = digest(JSON.stringify([BUILD_ID, settings.maxFileKB]));
-    const cache = await SealedDatabase.open({ path, schema: SCHEMA, key, waitMs: lockWaitMs });
+    const { listFiles } = await import("./listing.ts");
+    // Git lists the tree while SQLite is loaded.
+    const [listed, cache] = await Promise.all([
+      only ? undefined : listFiles(root, settings.ignore),
+      new Promise(setImmediate).then(() => SealedDatabase.open({ path, schema: SCHEMA, key, waitMs: lockWaitMs })),
+    ]);
     try {
-      const listing =
-        (only && storedListing(cache.db, root, only)) ??
-        (await (await import("./listing.ts")).listFiles(root, settings.ignore));
+      const listing = listed ?? storedListing(cache.db, root, only ?? []) ?? (await listFiles(root, settings.ignore));
       const replaced = new Map(only?.map((file) => [file, storedFacts(cache.db, file)]));
       const refreshed = await refresh(cache, { root, settings, listing, only, onProgress });
       return new CodeIndex(cache, root, listing, refreshed, openedAt, replaced);

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
 import { ifPossible, readText } from "../../system/files.ts";
-import { git } from "../../system/git.ts";
+import { git, gitMeanwhile } from "../../system/git.ts";
 
 const NEVER_LISTED = [".git", ".trueup"];
 /** Left out unless `ignore` in the configuration brings one back with `!`. */
@@ -44,16 +44,12 @@ async function listFolder(
 ): Promise<string[]> {
   const folder = join(root, prefix);
   const excludes = skipped.map((name) => `--exclude=${name}/`);
-  const output = git(folder, [
-    "ls-files",
-    "-z",
-    "--stage",
-    "--others",
-    "--deleted",
-    "-t",
-    "--exclude-standard",
-    ...excludes,
+  // The walk for new files and the check for deleted ones each take tens of milliseconds, so they run side by side.
+  const [others, tracked] = await Promise.all([
+    gitMeanwhile(folder, ["ls-files", "-z", "-t", "--others", "--exclude-standard", ...excludes]),
+    gitMeanwhile(folder, ["ls-files", "-z", "-t", "--stage", "--deleted"]),
   ]);
+  const output = others === undefined || tracked === undefined ? undefined : others + tracked;
   // Git lists nothing new in a folder that a repository above it ignores.
   const isDisowned = (): boolean =>
     !fs.existsSync(join(folder, ".git")) && git(folder, ["check-ignore", "-q", "."]) !== undefined;
