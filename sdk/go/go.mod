@@ -1,0 +1,3 @@
+module trueup.dev/skill
+
+go 1.21
