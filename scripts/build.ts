@@ -25,8 +25,9 @@ function sourceDigest(): string {
   return hash.digest("hex").slice(0, 16);
 }
 
-async function bundle(): Promise<Metafile> {
-  for (const folder of ["chunks", "cli/compiled"]) fs.rmSync(join(dist, folder), { recursive: true, force: true });
+async function bundle(): Promise<Metafile[]> {
+  for (const folder of ["chunks", "cli/compiled", "skill/compiled"])
+    fs.rmSync(join(dist, folder), { recursive: true, force: true });
   // Every output lies one folder below dist/, which `assetPath` relies on.
   const define = { TRUEUP_BUILD_ID: JSON.stringify(sourceDigest()), TRUEUP_VERSION: JSON.stringify(manifest.version) };
   const common: BuildOptions = {
@@ -42,9 +43,10 @@ async function bundle(): Promise<Metafile> {
     // zod is bundled too, and is a dependency only because the library's types name it.
     external: ["@photostructure/sqlite"],
     define,
+    metafile: true,
     logLevel: "warning",
   };
-  const [{ metafile }] = await Promise.all([
+  const bundles = await Promise.all([
     build({
       ...common,
       entryPoints: {
@@ -59,7 +61,6 @@ async function bundle(): Promise<Metafile> {
       banner: {
         js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
       },
-      metafile: true,
     }),
     // The launcher, and the two commands that run after every edit, are plain scripts: see src/cli/main.ts.
     build({ ...common, entryPoints: { "cli/trueup": "src/cli/main.ts" }, format: "cjs", plugins: [programIsSeparate] }),
@@ -72,10 +73,18 @@ async function bundle(): Promise<Metafile> {
       define: { ...define, "import.meta.url": "bundleUrl" },
       banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
     }),
+    // The skill SDK, as `trueup/skill` and inside the runner that starts a TypeScript skill.
+    build({ ...common, entryPoints: { "skill/index": "sdk/typescript/index.ts" }, format: "esm" }),
+    build({
+      ...common,
+      entryPoints: { "skill/run": "sdk/typescript/runner/run.ts", "skill/compile": "sdk/typescript/runner/compile.ts" },
+      outExtension: { ".js": ".cjs" },
+      format: "cjs",
+    }),
   ]);
   fs.writeFileSync(join(dist, "cli/package.json"), '{ "type": "commonjs" }\n');
   fs.chmodSync(join(root, manifest.bin.trueup), 0o755);
-  return metafile;
+  return bundles.flatMap(({ metafile }) => metafile ?? []);
 }
 
 const programIsSeparate: Plugin = {
@@ -101,10 +110,10 @@ function copyGrammars(): void {
 }
 
 /** The package carries the licence of everything that it bundles. */
-function writeLicences(metafile: Metafile): void {
-  const bundled = Object.keys(metafile.inputs).flatMap(
-    (input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
-  );
+function writeLicences(metafiles: Metafile[]): void {
+  const bundled = metafiles
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
   const sections = [
     ...new Set([...bundled, ...[GRAMMARS, ...Object.values(OWN_PACKAGES)].map((name) => `node_modules/${name}`)]),
   ]

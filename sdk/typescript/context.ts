@@ -1,0 +1,158 @@
+import type { Infer, Schema } from "./infer.ts";
+import type { CommandResult, Request } from "./protocol.ts";
+import { type Replay, uncatchable } from "./replay.ts";
+
+export interface Option<Value extends string = string> {
+  value: Value;
+  label?: string;
+}
+
+export interface Command {
+  /** Run by the shell, in the skill's folder. */
+  command: string;
+  /** 600 unless given. */
+  timeoutSeconds?: number;
+  /** Safe to run again, unasked, when a crash hid whether it had finished. */
+  repeatable?: boolean;
+}
+
+export interface CommandOptions extends Omit<Command, "command"> {
+  /** How many more times to run it while its exit code is not 0. */
+  retries?: number;
+}
+
+function commandPayload({ command, timeoutSeconds = 0, repeatable }: Command): object {
+  return {
+    command,
+    timeout_seconds: timeoutSeconds > 0 ? Math.ceil(timeoutSeconds) : undefined,
+    repeatable: repeatable || undefined,
+  };
+}
+
+const isPromise = (value: unknown): value is PromiseLike<unknown> =>
+  typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+
+/**
+ * A skill's steps. The program runs again from the top whenever a run resumes, so whatever can differ between two
+ * executions must come through here. No method throws: when the run has to wait or end, the process exits.
+ */
+export class Context {
+  readonly #replay: Replay;
+
+  constructor(replay: Replay) {
+    this.#replay = replay;
+  }
+
+  /** Asks the human. With options, the answer is one of their values. */
+  askUser<const Value extends string = string>(id: string, question: string, options?: readonly Option<Value>[]): Value;
+  askUser(id: string, question: string, options?: readonly Option[]): string {
+    return uncatchable(() => {
+      const choices = options?.length ? options : undefined;
+      const output_schema = {
+        type: "object",
+        required: ["value"],
+        additionalProperties: false,
+        properties: { value: { type: "string", enum: choices?.map(({ value }) => value) } },
+      };
+      const payload = { question, options: choices };
+      return this.#step<{ value: string }>({ id, kind: "ask_user", payload, output_schema }).value;
+    });
+  }
+
+  /** Hands work to the coding agent. The supervisor accepts only a result that fits the schema. */
+  agentTask<const S extends Schema>(id: string, instruction: string, context: unknown, schema: S): Infer<S>;
+  agentTask<Result = unknown>(id: string, instruction: string, context?: unknown, schema?: Schema): Result;
+  agentTask(id: string, instruction: string, context?: unknown, schema?: Schema): unknown {
+    return this.#step({ id, kind: "agent_task", payload: { instruction, context }, output_schema: schema });
+  }
+
+  /** Has the supervisor run a command. A number is the timeout in seconds. Retries are the steps `id#2`, `id#3`… */
+  runCommand(id: string, command: string, options?: number | CommandOptions): CommandResult {
+    const { retries = 0, ...rest } = typeof options === "number" ? { timeoutSeconds: options } : (options ?? {});
+    const payload = commandPayload({ ...rest, command });
+    for (let attempt = 1; ; attempt++) {
+      const stepId = attempt === 1 ? id : `${id}#${attempt}`;
+      const result = this.#step<CommandResult>({ id: stepId, kind: "run_command", payload });
+      if (result.exit_code === 0 || !(attempt <= retries)) return result;
+    }
+  }
+
+  /** Runs commands side by side, at most `limit` at once. The results are in the order of the commands. */
+  runCommands<const Commands extends readonly (string | Command)[]>(
+    id: string,
+    commands: Commands,
+    options?: { limit?: number },
+  ): { -readonly [Index in keyof Commands]: CommandResult } {
+    const payloads = commands.map((each) => commandPayload(typeof each === "string" ? { command: each } : each));
+    return this.#step({
+      id,
+      kind: "run_commands",
+      payload: { commands: payloads, limit: options?.limit || undefined },
+    });
+  }
+
+  /** The JSON given with `--input`, or null. Input that does not fit the schema stops the run. */
+  input<const S extends Schema>(schema: S): Infer<S>;
+  input<Input = unknown>(schema?: Schema): Input;
+  input(schema?: Schema): unknown {
+    return this.#step({ id: "input", kind: "observe", payload: { what: "input" }, output_schema: schema });
+  }
+
+  /** The time at which the run first came here. */
+  now(): Date {
+    return new Date(this.#step<string>({ id: "now", kind: "observe", payload: { what: "time" } }));
+  }
+
+  /** A number from 0 up to but not including 1, the same on every replay. */
+  random(): number {
+    return this.#step({ id: "random", kind: "observe", payload: { what: "random" } });
+  }
+
+  /**
+   * Marks an edit to the skill. A run that passed this point before the marker existed gets 0; any other gets the
+   * `latest` of the time when it first came here.
+   */
+  version(id: string, latest: number): number {
+    const { recorded } = this.#replay;
+    if (!recorded) return this.#step({ id, kind: "observe", payload: { what: "version", latest } });
+    const isMarker = recorded.kind === "observe" && recorded.id === id && "latest" in recorded.payload;
+    return isMarker ? this.#step(recorded) : 0;
+  }
+
+  /** Calls `attempt` with 1, 2… until it gives something other than undefined, at most `attempts` times. */
+  retry<Result>(attempts: number, attempt: (count: number) => Promise<Result | undefined>): Promise<Result | undefined>;
+  retry<Result>(attempts: number, attempt: (count: number) => Result | undefined): Result | undefined;
+  retry(attempts: number, attempt: (count: number) => unknown): unknown {
+    const from = (count: number): unknown => {
+      if (!(count <= attempts)) return undefined;
+      const settle = (result: unknown): unknown => (result === undefined ? from(count + 1) : result);
+      const result = attempt(count);
+      return isPromise(result) ? result.then(settle) : settle(result);
+    };
+    return from(1);
+  }
+
+  /** Records a claim. If it does not hold, the run ends here as blocked. */
+  require(ok: boolean, claim: string, evidence?: unknown): void {
+    uncatchable(() => {
+      // Types are not checked at launch, and a promise or a function would count as true.
+      if (isPromise(ok) || typeof ok === "function") throw new TypeError(`Await or call the condition of: ${claim}`);
+      if (typeof claim !== "string" || claim === "") throw new TypeError("A requirement needs a claim.");
+      this.#replay.require(Boolean(ok), claim, evidence);
+    });
+  }
+
+  /** Ends the run: it cannot go on. */
+  blocked(reason: string): never {
+    return uncatchable(() => this.#replay.finish({ status: "blocked", reason }));
+  }
+
+  /** Ends the run: it must not go on. */
+  refused(reason: string): never {
+    return uncatchable(() => this.#replay.finish({ status: "refused", reason }));
+  }
+
+  #step<Result>(request: Request): Result {
+    return uncatchable(() => this.#replay.step(request) as Result);
+  }
+}
