@@ -109,7 +109,7 @@ func (c *Context) Version(id string, latest int) int {
 func (c *Context) Require(ok bool, claim string, evidence any) {
 	checked := requirement{Claim: claim, Passed: ok}
 	if evidence != nil {
-		checked.EvidenceDigest = digest(encode(claim, evidence))
+		checked.EvidenceDigest = digest(canonical(encode(claim, evidence)))
 	}
 	c.record(checked)
 }
