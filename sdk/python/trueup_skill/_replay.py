@@ -84,7 +84,9 @@ class Replay:
         with self._turn, uncatchable():
             if self._entry:
                 self._diverge(self._entry["request"], None)
-            self._channel.send({"type": "terminal", "terminal": present(**terminal), "requirements": self._requirements})
+            self._channel.send(
+                {"type": "terminal", "terminal": present(**terminal), "requirements": self._requirements}
+            )
             leave(0)
 
     def _ask(self, request: Json) -> Json:
