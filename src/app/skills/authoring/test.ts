@@ -1,0 +1,123 @@
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { TrueupError } from "../../../model/errors.ts";
+import { unmetExpectations } from "../../../skills/authoring/expectation.ts";
+import { Playback, ScenarioFailure, type Step } from "../../../skills/authoring/playback.ts";
+import type { Hooks, Scenario } from "../../../skills/authoring/scenario.ts";
+import { invalidInput, operation } from "../../operation.ts";
+import { flag, name, names } from "../../schemas.ts";
+import { driveSkill, type Envelope, type Position } from "../drive.ts";
+import { readManifest } from "../manifest.ts";
+import { readFixtures } from "./fixtures.ts";
+import { HookRunner } from "./hooks.ts";
+import { requireSkillFolder } from "./places.ts";
+
+export interface ScenarioResult {
+  name: string;
+  /** From the skill's folder. */
+  file: string;
+  ok: boolean;
+  /** Null if the scenario stopped the run before it ended. */
+  status: Position["status"] | null;
+  /** Only of a run that ended, and whose log was kept. */
+  run_id?: string;
+  steps: Step[];
+  problems: string[];
+}
+
+export interface SkillTestResult {
+  ok: boolean;
+  scenarios: ScenarioResult[];
+}
+
+interface Bench {
+  skill: string;
+  /** Those of fixtures/test.json. */
+  hooks: Hooks;
+  runner: HookRunner;
+  stubbedOnly: boolean;
+  keepRun: boolean;
+}
+
+/** What the supervisor refuses of a scenario. Any other error means that no scenario can run. */
+const REFUSALS: Record<string, string> = {
+  "schema-invalid": "The answer was refused.",
+  "invalid-input": "The input was refused.",
+  "digest-mismatch": "A command or a hook changed the skill's own sources.",
+};
+
+export const testSkill = operation({
+  input: z.strictObject({ dir: name, scenarios: names, stubbedOnly: flag, keepRun: flag }),
+  readOnly: false,
+  async run({ dir, scenarios: wanted, stubbedOnly, keepRun }, { cwd }): Promise<SkillTestResult> {
+    const skill = requireSkillFolder(dir, cwd);
+    readManifest(skill);
+    const { hooks, scenarios } = readFixtures(skill, dir);
+    const known = scenarios.map((scenario) => scenario.name);
+    const unknown = wanted.find((each) => !known.includes(each));
+    if (unknown !== undefined) throw invalidInput(`${dir} has no scenario ${unknown}.`, `It has: ${known.join(", ")}.`);
+
+    const scratch = fs.mkdtempSync(join(tmpdir(), "trueup-test-"));
+    try {
+      const bench = { skill, hooks, runner: new HookRunner(skill, scratch), stubbedOnly, keepRun };
+      const results: ScenarioResult[] = [];
+      // One at a time, since they share the skill's folder.
+      for (const scenario of scenarios)
+        if (wanted.length === 0 || wanted.includes(scenario.name)) results.push(await play(scenario, bench));
+      return { ok: results.every(({ ok }) => ok), scenarios: results };
+    } finally {
+      fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    }
+  },
+});
+
+async function play(
+  scenario: Scenario,
+  { skill, hooks, runner, stubbedOnly, keepRun }: Bench,
+): Promise<ScenarioResult> {
+  const playback = new Playback(scenario, stubbedOnly);
+  const answer = async ({ request: { id, kind } }: Envelope): Promise<unknown> => {
+    const result = playback.answer({ id, kind: kind === "ask_user" ? kind : "agent_task" });
+    for (const { after_response } of [hooks, scenario])
+      if (Object.hasOwn(after_response, id))
+        await runner.run("after_response", after_response[id] ?? [], JSON.stringify(result));
+    return result;
+  };
+  const problems: string[] = [];
+  let ending: Position | undefined;
+  try {
+    await runner.run("setup", [...hooks.setup, ...scenario.setup]);
+    ending = await driveSkill({
+      dir: skill,
+      input: scenario.input,
+      stateDir: keepRun ? skill : undefined,
+      answer,
+      stubCommand: (id, command) => playback.command(id, command),
+    });
+    const played = { steps: playback.steps, unusedAnswers: playback.unusedAnswers() };
+    problems.push(...unmetExpectations(scenario.expect, ending, played));
+  } catch (error) {
+    problems.push(problemOf(error));
+  } finally {
+    for (const hook of [...scenario.teardown, ...hooks.teardown])
+      await runner.run("teardown", [hook]).catch((error) => problems.push(problemOf(error)));
+  }
+  return {
+    name: scenario.name,
+    file: scenario.file,
+    ok: problems.length === 0,
+    status: ending?.status ?? null,
+    ...(keepRun && ending && { run_id: ending.run_id }),
+    steps: playback.steps,
+    problems,
+  };
+}
+
+function problemOf(error: unknown): string {
+  if (error instanceof ScenarioFailure) return error.message;
+  if (error instanceof TrueupError && Object.hasOwn(REFUSALS, error.code))
+    return `${REFUSALS[error.code]} ${error.message}`;
+  throw error;
+}

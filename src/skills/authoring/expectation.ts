@@ -1,0 +1,44 @@
+import { excerpt } from "../../model/wording.ts";
+import type { Step } from "./playback.ts";
+import type { Scenario } from "./scenario.ts";
+
+export interface Ending {
+  status: string;
+  reason?: string;
+  result: unknown;
+}
+
+/** How a run differs from what its scenario expects. Empty if it passes. */
+export function unmetExpectations(
+  expected: Scenario["expect"],
+  { status, reason, result }: Ending,
+  played: { steps: readonly Step[]; unusedAnswers: readonly string[] },
+): string[] {
+  // Everything else would only repeat this.
+  if (status !== expected.status)
+    return [`It ended ${status}${reason ? ` (${excerpt(reason, 400)})` : ""}, and should end ${expected.status}.`];
+  const problems: string[] = [];
+  if (expected.reason !== undefined && !(reason ?? "").includes(expected.reason))
+    problems.push(`The reason is ${shown(reason)}, and should contain ${shown(expected.reason)}.`);
+  if (expected.result !== undefined) problems.push(...differences(expected.result, result, "result"));
+  const ids = played.steps.map(({ id }) => id);
+  if (expected.steps && JSON.stringify(ids) !== JSON.stringify(expected.steps))
+    problems.push(`The steps were [${ids.join(", ")}], and should be [${expected.steps.join(", ")}].`);
+  return [...problems, ...played.unusedAnswers.map((id) => `It never asked "${id}", which the scenario answers.`)];
+}
+
+function differences(expected: unknown, actual: unknown, path: string): string[] {
+  if (Array.isArray(expected) && Array.isArray(actual) && expected.length === actual.length)
+    return expected.flatMap((item, index) => differences(item, actual[index], `${path}[${index}]`));
+  if (isObject(expected) && isObject(actual))
+    return Object.entries(expected).flatMap(([key, value]) => differences(value, actual[key], `${path}.${key}`));
+  return expected === actual ? [] : [`${path} is ${shown(actual)}, and should be ${shown(expected)}.`];
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function shown(value: unknown): string {
+  return excerpt(JSON.stringify(value) ?? "absent", 200);
+}

@@ -1,0 +1,92 @@
+import { misspelt } from "../../model/nearest.ts";
+import { excerpt } from "../../model/wording.ts";
+import type { Scenario } from "./scenario.ts";
+
+export interface Step {
+  id: string;
+  kind: "ask_user" | "agent_task" | "run_command";
+}
+
+export interface StubbedResult {
+  exit_code: number;
+  stdout: string;
+  stderr: string;
+  timed_out?: boolean;
+}
+
+/** Stops a scenario that cannot go on. It fails that scenario, and the others are still played. */
+export class ScenarioFailure extends Error {}
+
+/** A fixture gives the same answer each time, so a skill that asks until it gets another would never end. */
+const MAX_ANSWER_USES = 200;
+const MAX_STEPS = 20_000;
+
+/** An id, then the ids that it falls back on: `build[1]#2`, `build[1]`, `build`. */
+export function idAndParents(id: string): string[] {
+  const parent = id.replace(/(?<=.)(?:#\d+|\[\d+\])$/, "");
+  return parent === id ? [id] : [id, ...idAndParents(parent)];
+}
+
+/** Serves one run from a scenario, and notes what the skill asked for. */
+export class Playback {
+  readonly steps: Step[] = [];
+  private readonly usesOfId = new Map<string, number>();
+  private readonly usesOfAnswer = new Map<string, number>();
+
+  constructor(
+    private readonly scenario: Scenario,
+    private readonly stubbedOnly: boolean,
+  ) {}
+
+  answer(step: Step): unknown {
+    const { answers, isYield } = this.scenario;
+    const key = this.reach(step, answers);
+    if (key === undefined) throw new ScenarioFailure(`There is no answer for "${step.id}".${meant(step.id, answers)}`);
+    const uses = (this.usesOfAnswer.get(key) ?? 0) + 1;
+    this.usesOfAnswer.set(key, uses);
+    if (uses > MAX_ANSWER_USES)
+      throw new ScenarioFailure(
+        `"${key}" was asked ${MAX_ANSWER_USES} times. To answer a later use differently, add "${key}@2".`,
+      );
+    const answer = answers[key];
+    return step.kind === "ask_user" && typeof answer === "string" && !isYield ? { value: answer } : answer;
+  }
+
+  /** Undefined lets the command really run. */
+  command(id: string, command: string): StubbedResult | undefined {
+    const { commands, unstubbed } = this.scenario;
+    const key = this.reach({ id, kind: "run_command" }, commands);
+    const stub = key === undefined ? unstubbed : commands[key];
+    if (typeof stub === "object") {
+      const { stdout, stderr, timed_out, exit_code = timed_out ? -1 : 0 } = stub;
+      return { exit_code, stdout, stderr, ...(timed_out && { timed_out }) };
+    }
+    if (stub === "run" && !this.stubbedOnly) return undefined;
+    throw new ScenarioFailure(
+      `The command "${id}" has no stub, and was not run: ${excerpt(command, 120)}${key === undefined ? meant(id, commands) : ""}`,
+    );
+  }
+
+  unusedAnswers(): string[] {
+    if (this.scenario.isYield) return [];
+    return Object.keys(this.scenario.answers).filter((key) => !this.usesOfAnswer.has(key));
+  }
+
+  /** Records the step, and gives the key of the entry that serves it. */
+  private reach(step: Step, entries: object): string | undefined {
+    const { id } = step;
+    if (this.steps.push(step) > MAX_STEPS) throw new ScenarioFailure(`It had not ended after ${MAX_STEPS} steps.`);
+    const ids = idAndParents(id);
+    // Before the command starts: a forbidden one must not run and only then be reported.
+    if (this.scenario.expect.never?.some((forbidden) => ids.includes(forbidden)))
+      throw new ScenarioFailure(`It reached "${id}", which it must never reach.`);
+    const use = (this.usesOfId.get(id) ?? 0) + 1;
+    this.usesOfId.set(id, use);
+    return [`${id}@${use}`, ...ids].find((key) => Object.hasOwn(entries, key));
+  }
+}
+
+function meant(id: string, entries: object): string {
+  const near = misspelt(id, Object.keys(entries));
+  return near === undefined ? "" : ` (The scenario has "${near}".)`;
+}

@@ -1,0 +1,53 @@
+import * as z from "zod/mini";
+
+const argv = z.array(z.string()).check(z.minLength(1));
+const hookList = z._default(z.array(argv), []);
+const hookFields = {
+  setup: hookList,
+  after_response: z._default(z.record(z.string(), z.array(argv)), {}),
+  teardown: hookList,
+};
+
+/** Yield's fixtures/test.json. */
+export const hooksSchema = z.strictObject({ version: z.optional(z.literal(1)), ...hookFields });
+export type Hooks = z.output<typeof hooksSchema>;
+
+/** Yield's fixtures/responses.json is exactly this. */
+export const answersSchema = z.record(z.string(), z.unknown());
+
+const stubSchema = z.strictObject({
+  exit_code: z.optional(z.int()),
+  stdout: z._default(z.string(), ""),
+  stderr: z._default(z.string(), ""),
+  timed_out: z._default(z.boolean(), false),
+});
+
+/** Unknown keys are refused, since a misspelt expectation would otherwise check nothing. */
+export const scenarioSchema = z.strictObject({
+  description: z.optional(z.string()),
+  input: z.optional(z.unknown()),
+  answers: z._default(answersSchema, {}),
+  commands: z._default(z.record(z.string(), z.union([stubSchema, z.literal("run")])), {}),
+  unstubbed: z._default(z.enum(["fail", "run"]), "fail"),
+  expect: z.strictObject({
+    status: z.enum(["completed", "blocked", "refused"]),
+    reason: z.optional(z.string()),
+    result: z.optional(z.unknown()),
+    steps: z.optional(z.array(z.string())),
+    never: z.optional(z.array(z.string())),
+  }),
+  ...hookFields,
+});
+
+export interface Scenario extends z.output<typeof scenarioSchema> {
+  name: string;
+  /** From the skill's folder. */
+  file: string;
+  /** Yield's format, in which a spare answer is no fault. */
+  isYield?: boolean;
+}
+
+export function yieldScenario(file: string, answers: Record<string, unknown>): Scenario {
+  const fields = scenarioSchema.parse({ answers, unstubbed: "run", expect: { status: "completed" } });
+  return { ...fields, name: "responses", file, isYield: true };
+}
