@@ -109,6 +109,11 @@ function copyGrammars(): void {
   }
 }
 
+/** For a package that declares the MIT licence and leaves out its text, which is the same as ours. */
+function mitLicence(author: string): string {
+  return fs.readFileSync(join(root, "LICENSE"), "utf8").replace(/^Copyright.*/m, `Copyright (c) ${author}`);
+}
+
 /** The package carries the licence of everything that it bundles. */
 function writeLicences(metafiles: Metafile[]): void {
   const bundled = metafiles
@@ -120,10 +125,12 @@ function writeLicences(metafiles: Metafile[]): void {
     .sort()
     .map((path) => {
       const folder = join(root, path);
-      const { name, version, license } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
+      const { name, version, license, author } = JSON.parse(fs.readFileSync(join(folder, "package.json"), "utf8"));
       const file = fs.readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-      if (!file) throw new Error(`${name} is bundled, but has no licence file.`);
-      return `${name} ${version} (${license})\n\n${fs.readFileSync(join(folder, file), "utf8").trim()}\n`;
+      const declaresMit = license === "MIT" && typeof author === "string";
+      if (!file && !declaresMit) throw new Error(`${name} is bundled, but has no licence file.`);
+      const text = file ? fs.readFileSync(join(folder, file), "utf8") : mitLicence(author);
+      return `${name} ${version} (${license})\n\n${text.trim()}\n`;
     });
   fs.writeFileSync(join(dist, "THIRD-PARTY-LICENSES.txt"), sections.join(`\n${"-".repeat(80)}\n\n`));
 }

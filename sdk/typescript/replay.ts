@@ -1,10 +1,15 @@
-import { createHash } from "node:crypto";
+import { createRequire } from "node:module";
 import { inspect, isDeepStrictEqual } from "node:util";
 import { abort, Channel, leave } from "./channel.ts";
 import type { Journal, Request, Requirement, Response, Terminal } from "./protocol.ts";
 
 const compact = (value: unknown): string => JSON.stringify(value) ?? "";
-const sha256 = (text: string): string => `sha256:${createHash("sha256").update(text).digest("hex")}`;
+
+function sha256(text: string): string {
+  // On first use, because loading it costs a fifth of a Node start and many programs never need it.
+  const { createHash }: typeof import("node:crypto") = createRequire(process.execPath)("node:crypto");
+  return `sha256:${createHash("sha256").update(text).digest("hex")}`;
+}
 
 function digestOf({ kind, id, payload, output_schema }: Request): string {
   return sha256([kind, id, compact(payload), compact(output_schema)].join("\0"));

@@ -78,6 +78,13 @@ describe("TypeScript", () => {
     expect((await play({ "main.ts": 'import "./gone.ts";' })).stderr).toContain("main.ts imports ./gone.ts");
   });
 
+  test("never runs the compiled form of another source, though their cache names collide", async () => {
+    for (const word of ["vsbuwqr", "kasbrkz"]) {
+      const { terminal } = await play({ "main.ts": `${SDK} defineSkill(() => "${word}");` });
+      expect(terminal.result).toBe(word);
+    }
+  });
+
   test("an async program cannot catch, outlive or loop around an approval", async () => {
     const files = {
       "main.ts": `${SDK} defineSkill(async (ctx) => {

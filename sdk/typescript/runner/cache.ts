@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -17,26 +16,34 @@ function compileOrAbort(path: string, source: string): string {
   }
 }
 
-function save(cached: string, code: string): void {
-  const temporary = `${cached}.${process.pid}`;
+/** FNV-1a. Loading node:crypto would cost a fifth of a Node start, and an entry holds its source in case two collide. */
+function entryName(source: string): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < source.length; index++) hash = Math.imul(hash ^ source.charCodeAt(index), 0x01000193);
+  return `${(hash >>> 0).toString(16)}.json`;
+}
+
+function readEntry(entry: string): { source?: string; code?: string } {
   try {
-    fs.mkdirSync(FOLDER, { recursive: true });
-    // A program cut short by a power failure might still parse, so it must be whole before it has its name.
-    fs.writeFileSync(temporary, code, { flush: true });
-    fs.renameSync(temporary, cached);
+    return JSON.parse(fs.readFileSync(entry, "utf8"));
   } catch {
-    // Where the package is read-only, each start compiles.
+    // Absent, or half written.
+    return {};
   }
 }
 
 /** A TypeScript source as JavaScript, compiled once for each content. */
 export function compiled(path: string, source: string): string {
-  const cached = join(FOLDER, createHash("sha256").update(source).digest("hex"));
+  const entry = join(FOLDER, entryName(source));
+  const cached = readEntry(entry);
+  if (cached.source === source && cached.code !== undefined) return cached.code;
+  const code = compileOrAbort(path, source);
   try {
-    return fs.readFileSync(cached, "utf8");
+    fs.mkdirSync(FOLDER, { recursive: true });
+    fs.writeFileSync(`${entry}.${process.pid}`, JSON.stringify({ source, code }));
+    fs.renameSync(`${entry}.${process.pid}`, entry);
   } catch {
-    const code = compileOrAbort(path, source);
-    save(cached, code);
-    return code;
+    // Where the package is read-only, each start compiles.
   }
+  return code;
 }

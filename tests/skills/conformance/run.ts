@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { CLI, PROJECT, scratchFolder } from "../../support/repo.ts";
 import { expectToFit, jsonLines } from "./schemas.ts";
@@ -11,8 +10,6 @@ export const TOOLCHAINS = {
   go: ["go", "version"],
   rust: ["cargo", "--version"],
 };
-
-export const CARGO_TARGET_DIR = process.env.CARGO_TARGET_DIR ?? join(tmpdir(), "trueup-cargo-target");
 
 export function hasToolchain(language: keyof typeof TOOLCHAINS) {
   const [program, ...args] = TOOLCHAINS[language];
@@ -38,7 +35,7 @@ export class Run {
     readonly dir: string,
     env: NodeJS.ProcessEnv = {},
   ) {
-    this.env = { ...process.env, CARGO_TARGET_DIR, CONFORMANCE_TRACE: join(this.scratch, "trace"), ...env };
+    this.env = { ...process.env, CONFORMANCE_TRACE: join(this.scratch, "trace"), ...env };
     fs.writeFileSync(join(this.scratch, "trace"), "");
   }
 
