@@ -25,11 +25,14 @@ export function action<Options>(
   return async function () {
     const options = this.optsWithGlobals() as Options & { json?: boolean; C?: string };
     const environment = { cwd: resolve(options.C ?? "."), onProgress: progressBar() };
-    const { result, text, ok = true } = await run({ args: this.args, options, environment });
-    process.exitCode = ok ? EXIT.holds : EXIT.failed;
-    if (options.json) printJson(result);
-    else print(await text());
+    await present(await run({ args: this.args, options, environment }), options.json === true);
   };
+}
+
+export async function present({ result, text, ok = true }: Outcome, asJson: boolean): Promise<void> {
+  process.exitCode = ok ? EXIT.holds : EXIT.failed;
+  if (asJson) printJson(result);
+  else print(await text());
 }
 
 /** For an option that can be given several times. */

@@ -9,6 +9,7 @@ import { addGateCommands } from "./commands/gate.ts";
 import { addHostCommands } from "./commands/host.ts";
 import { addImportCommands } from "./commands/import.ts";
 import { addMemoryCommands } from "./commands/memory.ts";
+import { addSkillCommands } from "./commands/skill.ts";
 import { EXIT, printError, tolerateClosedOutput } from "./terminal.ts";
 
 export function createProgram(): Command {
@@ -27,6 +28,7 @@ export function createProgram(): Command {
     addContextCommands,
     addMemoryCommands,
     addCodeCommands,
+    addSkillCommands,
     addHostCommands,
     addImportCommands,
     addAgentDoorCommands,

@@ -1,4 +1,6 @@
 import { resolve } from "node:path";
+import type { Invocation } from "./action.ts";
+import type { RespondOptions } from "./skill-outcomes.ts";
 
 /** A command line that runs `hook` or `statusline`. */
 export interface QuickCall {
@@ -17,4 +19,24 @@ export function quickCall(args: readonly string[]): QuickCall | undefined {
   const flags = rest.filter((arg) => arg.startsWith("-"));
   if (!QUICK_COMMANDS.includes(words[0] ?? "") || flags.includes("--help") || flags.includes("-h")) return undefined;
   return { words, flags, cwd: resolve((at === -1 ? undefined : args[at + 1]) ?? ".") };
+}
+
+const RESPOND_VALUES = ["-C", "--skill", "--sequence", "--value", "--result-json"];
+
+/** A `skill respond` in its usual form. Any other, with every mistake, is left to the argument parser. */
+export function quickResponse(args: readonly string[]): Invocation<RespondOptions> | undefined {
+  const given = new Map<string, string | undefined>();
+  const words: string[] = [];
+  const rest = args.values();
+  for (const arg of rest) {
+    if (RESPOND_VALUES.includes(arg)) given.set(arg, rest.next().value);
+    else if (arg === "--json") given.set(arg, "");
+    else if (arg.startsWith("-")) return undefined;
+    else words.push(arg);
+  }
+  const [cwd = ".", skill, sequence, value, resultJson] = RESPOND_VALUES.map((flag) => given.get(flag));
+  const isComplete = words.length === 3 && sequence !== undefined && ![...given.values()].includes(undefined);
+  if (words[0] !== "skill" || words[1] !== "respond" || !isComplete) return undefined;
+  const options = { skill, sequence, value, resultJson, json: given.has("--json") };
+  return { args: words.slice(2), options, environment: { cwd: resolve(cwd) } };
 }

@@ -1,7 +1,9 @@
 import fs from "node:fs";
 import { errorCode } from "../model/errors.ts";
 import { decodeText } from "../model/text.ts";
+import type { Invocation } from "./action.ts";
 import type { QuickCall } from "./quick-call.ts";
+import type { RespondOptions } from "./skill-outcomes.ts";
 
 export { exercised } from "../system/exercised.ts";
 
@@ -27,6 +29,22 @@ export async function runQuick({ words: [name, host = "", event = ""], flags, cw
   const checksForUpdates = flags.includes("--update-check") || process.env.TRUEUP_UPDATE_CHECK === "1";
   const result = await statusline(input, { cwd, checksForUpdates });
   write(flags.includes("--json") ? JSON.stringify(result) : statuslineText(result));
+}
+
+/** An agent waits on `skill respond` at every step of a skill. It prints and exits as the full program does. */
+export async function respondQuickly(invocation: Invocation<RespondOptions>): Promise<void> {
+  const [{ respondOutcome }, { present }, { printError, tolerateClosedOutput }] = await Promise.all([
+    import("./skill-outcomes.ts"),
+    import("./action.ts"),
+    import("./terminal.ts"),
+  ]);
+  const asJson = invocation.options.json === true;
+  tolerateClosedOutput();
+  try {
+    await present(await respondOutcome(invocation), asJson);
+  } catch (error) {
+    printError(error, asJson);
+  }
 }
 
 function parsedOrEmpty(json: string): object {

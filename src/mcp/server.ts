@@ -14,8 +14,9 @@ function createServer(cwd: string): McpServer {
   for (const [name, { description, input, readOnly, run }] of Object.entries(TOOLS)) {
     const annotations = {
       readOnlyHint: readOnly,
-      openWorldHint: false,
-      ...(readOnly ? {} : { destructiveHint: name === "unlink" }),
+      // A skill runs whatever commands its author wrote.
+      openWorldHint: name === "skill",
+      ...(readOnly ? {} : { destructiveHint: name === "unlink" || name === "skill" }),
     };
     server.registerTool(name, { description, inputSchema: advertised(input), annotations }, async (given) => {
       try {

@@ -18,6 +18,7 @@ import { impactText, showText, statusText } from "../report/code.ts";
 import { contextText } from "../report/context.ts";
 import { checkText, driftText } from "../report/findings.ts";
 import { recallText, rememberText } from "../report/memory.ts";
+import { skillLogTool, skillTool } from "./skill-tools.ts";
 import { type Tool, tool } from "./tool.ts";
 
 /** The CLI's three `task` verbs, as one tool. */
@@ -69,4 +70,6 @@ export const TOOLS: Record<string, Tool> = {
     confirm,
     confirmText,
   ),
+  skill: skillTool,
+  skill_log: skillLogTool,
 };

@@ -1,0 +1,83 @@
+import { command } from "../../model/wording.ts";
+import type { Divergence, Envelope } from "../../skills/protocol.ts";
+import type { Refusal } from "../../skills/responses.ts";
+import { type RunState, type Status, statusOf, unsafeToRepeat } from "../../skills/run-state.ts";
+import { UNPROVEN } from "../../skills/verdicts.ts";
+
+/** Where a run stands. */
+export interface Position {
+  run_id: string;
+  status: Status;
+  /** The request that has no answer, while the run is open. */
+  request: Envelope | null;
+  result: unknown;
+  reason?: string;
+  divergence?: Divergence;
+  /** Why a response or a completion was refused. */
+  error?: { code: string; message: string; hint: string };
+  /** The commands that take the run on: one for each option of a question, and none once it has ended. */
+  next: string[];
+}
+
+export interface Circumstances {
+  refusal?: Refusal;
+  divergence?: Divergence;
+  /** Another process is at work on the run. */
+  isRunning?: boolean;
+}
+
+const HINTS: Partial<Record<Refusal["reason"], string>> = {
+  "digest-mismatch": "Restore the skill's sources, or add --accept-new-digest to go on with the edited program.",
+  diverged: "Restore the skill's sources, put the change behind a version marker, or start a new run.",
+  "run-closed": "Start a new run.",
+  "schema-invalid": "Correct the answer and send it again.",
+  "not-answerable": "Check what the command has done, then resume the run with --retry, or cancel it.",
+};
+
+function nextCommands(state: RunState, status: Status, shown: string, flags: string[]): string[] {
+  const line = (verb: string, ...rest: string[]): string =>
+    command("skill", verb, state.runId, "--skill", shown, ...flags, ...rest);
+  if (state.ending) return [];
+  if (status === "running") return [line("status")];
+  if (status !== "waiting" || !state.pending)
+    return [unsafeToRepeat(state).length > 0 ? line("resume", "--retry") : line("resume")];
+  const { sequence, request } = state.pending.envelope;
+  const respond = (...answer: string[]): string => line("respond", "--sequence", String(sequence), ...answer);
+  if (request.kind !== "ask_user") return [respond("--result-json", "JSON")];
+  const values = request.payload.options?.map(({ value }) => value) ?? [];
+  return (values.length > 0 ? values : ["ANSWER"]).map((value) => respond("--value", value));
+}
+
+function errorOf({ ending }: RunState, refusal?: Refusal): Position["error"] {
+  if (refusal)
+    return { code: refusal.reason, message: refusal.detail, hint: HINTS[refusal.reason] ?? "Nothing was changed." };
+  return ending?.status === "blocked" && ending.reason?.startsWith(`${UNPROVEN}:`)
+    ? { code: UNPROVEN, message: "The program claimed to complete.", hint: "Meet the requirement in a new run." }
+    : undefined;
+}
+
+/** `shown` is the skill's folder, as commands name it. */
+export function positionOf(state: RunState, shown: string, circumstances: Circumstances = {}): Position {
+  const { ending, pending } = state;
+  const { refusal, isRunning } = circumstances;
+  const status = isRunning ? "running" : statusOf(state);
+  const setback = status === "failed" && !ending ? state.setback : undefined;
+  const reason = ending?.reason ?? setback?.reason;
+  const divergence = circumstances.divergence ?? setback?.divergence;
+  const error = errorOf(state, refusal);
+  return {
+    run_id: state.runId,
+    status,
+    request: (!ending && pending?.envelope) || null,
+    result: JSON.parse(ending?.result ?? "null"),
+    ...(reason !== undefined && { reason }),
+    ...(divergence && { divergence }),
+    ...(error && { error }),
+    next: nextCommands(state, status, shown, refusal?.reason === "digest-mismatch" ? ["--accept-new-digest"] : []),
+  };
+}
+
+/** Whether the exit code is 0. */
+export function isGoingWell({ status, error }: Position): boolean {
+  return !error && (status === "waiting" || status === "running" || status === "completed");
+}

@@ -1,0 +1,69 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { join, posix } from "node:path";
+import type { RunState } from "../../skills/run-state.ts";
+import { ifPresent } from "../../system/files.ts";
+import type { Manifest } from "./manifest.ts";
+
+const YIELD_SOURCE =
+  /\.(go|ts|js|mjs|py)$|^(SKILL\.md|skill\.json|go\.mod|package\.json|pyproject\.toml|requirements\.txt)$/;
+/** Not every file: commands run in the skill's folder and write there, and so do package managers. */
+const MORE_SOURCE = /\.(rs|[cm]ts|cjs|[jt]sx|sh)$|^Cargo\.toml$/;
+const INSTALLED = new Set(["node_modules", "__pycache__"]);
+/** At the top of a skill. Deeper down these are ordinary names for modules. */
+const NOT_SOURCE = new Set(["fixtures", "target", "dist", "build", "venv"]);
+
+interface Profile {
+  skips(folder: string, name: string): boolean;
+  takes(path: string, name: string): boolean;
+  content(bytes: Buffer): Buffer;
+}
+
+function digestWith(dir: string, { skips, takes, content }: Profile): string {
+  const filesIn = (folder: string): string[] =>
+    fs.readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      if (entry.isDirectory()) return entry.name.startsWith(".") || skips(path, entry.name) ? [] : filesIn(path);
+      return takes(path, entry.name) && ifPresent(() => fs.statSync(join(dir, path)))?.isFile() ? [path] : [];
+    });
+  const hash = createHash("sha256");
+  for (const path of filesIn("").sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))) {
+    const bytes = content(fs.readFileSync(join(dir, path)));
+    hash.update(`${path}\0${bytes.length}\0`).update(bytes);
+  }
+  return `sha256:${hash.digest("hex")}`;
+}
+
+/** What a run is bound to. Logs store it, so the choice of files is part of their format. */
+export function sourceDigest(dir: string, { run }: Manifest): string {
+  // A script that the manifest names is source, whatever it is called. A compiled program is not: it is rebuilt.
+  const named = run
+    .map((word) => posix.normalize(word.replaceAll("\\", "/")))
+    .filter((path) => !/^target\//.test(path));
+  const isGenerated = (folder: string, name: string): boolean =>
+    NOT_SOURCE.has(folder) ||
+    fs.existsSync(join(dir, folder, "pyvenv.cfg")) ||
+    (name === "target" && fs.existsSync(join(dir, folder, "../Cargo.toml")));
+  return digestWith(dir, {
+    skips: (folder, name) =>
+      INSTALLED.has(name) || (isGenerated(folder, name) && !named.some((path) => path.startsWith(`${folder}/`))),
+    takes: (path, name) => YIELD_SOURCE.test(name) || MORE_SOURCE.test(name) || named.includes(path),
+    // Git may change line ends on checkout.
+    content: (bytes) =>
+      bytes.includes("\r\n") ? Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes,
+  });
+}
+
+function yieldDigest(dir: string): string {
+  return digestWith(dir, {
+    skips: (_, name) => name === "fixtures",
+    takes: (_, name) => YIELD_SOURCE.test(name),
+    content: (bytes) => bytes,
+  });
+}
+
+/** The digest of the sources, if they are not those that the run is bound to. */
+export function changedDigest(dir: string, manifest: Manifest, state: RunState): string | undefined {
+  const digest = sourceDigest(dir, manifest);
+  return digest === state.digest || (state.isYieldDigest && yieldDigest(dir) === state.digest) ? undefined : digest;
+}

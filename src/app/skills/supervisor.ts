@@ -1,0 +1,115 @@
+import fs from "node:fs";
+import { command } from "../../model/wording.ts";
+import { needsResponse, type Observation, type Request } from "../../skills/protocol.ts";
+import type { RawJson } from "../../skills/raw-json.ts";
+import type { Asked } from "../../skills/run-state.ts";
+import { misfit } from "../../skills/schema.ts";
+import { Interrupted } from "../../system/processes/shell.ts";
+import { invalidInput } from "../operation.ts";
+import { Commands, type StubCommand } from "./commands.ts";
+import type { Manifest } from "./manifest.ts";
+import type { OpenRun } from "./open-run.ts";
+import { Program, type Step } from "./program.ts";
+import type { SkillFolder } from "./skill-folder.ts";
+import { Replayer } from "./verify.ts";
+
+const CANCEL_POLL_MS = 100;
+
+/** Takes a run forward until it needs an answer, ends, or cannot go on. */
+export class Supervisor {
+  private readonly commands: Commands;
+  private program: Program | undefined;
+  private isCancelled = false;
+
+  constructor(
+    private readonly skill: SkillFolder,
+    private readonly manifest: Manifest,
+    private readonly run: OpenRun,
+    stubCommand?: StubCommand,
+  ) {
+    const blobFolder = (): string => skill.runs.blobFolder(run.state.runId);
+    this.commands = new Commands({ dir: skill.dir, isYield: manifest.isYield, blobFolder, stubCommand });
+  }
+
+  /** This runs a pending command, so the caller must have settled that it may run again. */
+  async advance(): Promise<void> {
+    const marker = this.skill.runs.path(this.run.state.runId, "cancel");
+    const watch = setInterval(() => fs.existsSync(marker) && this.cancel(), CANCEL_POLL_MS);
+    try {
+      while (!this.isCancelled && (await this.takeStep()));
+    } catch (error) {
+      if (!(error instanceof Interrupted)) throw error;
+    } finally {
+      clearInterval(watch);
+      this.commands.close();
+      await this.stopProgram();
+    }
+  }
+
+  private cancel(): void {
+    this.isCancelled = true;
+    this.commands.stop();
+    this.program?.abandon("The run was cancelled.");
+  }
+
+  /** False when there is no more to do. */
+  private async takeStep(): Promise<boolean> {
+    const { state, log } = this.run;
+    const { pending } = state;
+    if (state.ending || (pending && needsResponse(pending.envelope.request))) return false;
+    if (!pending) {
+      this.program ??= await Program.start(this.skill.dir, this.manifest, state);
+      const step = await this.program.next();
+      if (!this.program.isStreaming) await this.stopProgram();
+      return !this.isCancelled && this.accept(step);
+    }
+    // A command must never have run without the log saying that it may have.
+    if (pending.envelope.request.kind !== "observe") log.sync();
+    const answered = this.run.complete(pending, await this.perform(pending));
+    this.program?.send(answered);
+    return true;
+  }
+
+  private async accept(step: Step): Promise<boolean> {
+    const mismatch = await new Replayer(this.skill.dir, this.manifest).judge(this.run.state, step);
+    if (mismatch?.divergence) this.run.record("replay.diverged", mismatch.divergence);
+    else if (mismatch) this.run.record("execution.failed", mismatch);
+    else if (step.type === "request") this.run.request(step.requestText);
+    else if (step.type === "terminal") this.run.end(step);
+    return !mismatch;
+  }
+
+  private async perform({ envelope: { sequence, request } }: Asked): Promise<RawJson> {
+    if (request.kind === "observe") return this.observe(request, request.payload);
+    if (request.kind === "run_command") return JSON.stringify(await this.commands.run(request.id, request.payload));
+    if (request.kind !== "run_commands") throw new Error(`Only a response can answer ${request.kind}.`);
+    const { finished } = this.run.state;
+    const { commands, limit } = request.payload;
+    const jobs = commands.map((spec, index) => async () => {
+      if (finished.has(index)) return;
+      const result = await this.commands.run(`${request.id}[${index}]`, spec);
+      this.run.record("command.completed", { sequence, index, result });
+    });
+    await this.commands.inParallel(jobs, limit);
+    return `[${commands.map((_, index) => finished.get(index)).join(",")}]`;
+  }
+
+  private observe(request: Request, observation: Observation): RawJson {
+    if (observation.what === "version") return String(observation.latest);
+    if (observation.what === "time") return JSON.stringify(new Date().toISOString());
+    if (observation.what === "random") return String(Math.random());
+    const { input } = this.run.state;
+    const problem = misfit(request, JSON.parse(input));
+    if (problem === undefined) return input;
+    const reason = `${input === "null" ? "The skill needs input." : "The input does not fit."} ${problem}`;
+    this.run.record("run.failed", { reason });
+    const again = command("skill", "run", this.skill.runs.shown, "--input", "FILE");
+    throw invalidInput(reason, `Write JSON that fits ${JSON.stringify(request.output_schema)}, and run: ${again}`);
+  }
+
+  private async stopProgram(): Promise<void> {
+    const { program } = this;
+    this.program = undefined;
+    await program?.stop();
+  }
+}

@@ -1,0 +1,114 @@
+import type { Inspection, ListedRun, PruneResult, ReplayResult } from "../app/skills/history.ts";
+import type { Position } from "../app/skills/position.ts";
+import { counted, excerpt } from "../model/wording.ts";
+import { commandsOf, type Divergence, type Envelope, type Request } from "../skills/protocol.ts";
+import { indented, lines } from "./layout.ts";
+
+const EVENT_WIDTH = 140;
+const LISTED_RUNS = 20;
+
+function requestLine(request: Request | null | undefined, digest = "unknown"): string {
+  if (request === undefined) return digest;
+  return request === null ? "nothing more" : JSON.stringify(request);
+}
+
+function divergenceLines({ detail, expected, got, expected_digest, got_digest }: Divergence): string[] {
+  const both = [`logged: ${requestLine(expected, expected_digest)}`, `now:    ${requestLine(got, got_digest)}`];
+  return [...(detail ? [detail] : []), ...(expected === null && got === null ? [] : both)].map((line) =>
+    indented(line),
+  );
+}
+
+/** Never cut: the reader needs all of a request to answer it. */
+function requestText({ sequence, request }: Envelope): string {
+  const step = `Step ${sequence} (${request.id})`;
+  if (request.kind === "ask_user") {
+    const options = request.payload.options ?? [];
+    return lines(
+      `${step}. Ask the user, and do not answer for them:`,
+      indented(request.payload.question),
+      options.map(({ value, label }) => indented(label ? `- ${value}: ${label}` : `- ${value}`)),
+    );
+  }
+  if (request.kind !== "agent_task")
+    return lines(
+      `${step}:`,
+      commandsOf(request).map(({ command }) => indented(`$ ${command}`)),
+    );
+  const { instruction, context = null } = request.payload;
+  return lines(
+    `${step}. Do this task:`,
+    indented(instruction),
+    context !== null && `Context: ${JSON.stringify(context)}`,
+    (request.output_schema ?? null) !== null && `The result must fit: ${JSON.stringify(request.output_schema)}`,
+  );
+}
+
+function invitation({ status, request, next }: Position): string {
+  if (status === "running") return "Another process is at work on it. Look again with:";
+  if (status === "failed")
+    return "The run is still open. Remove the cause (after an edit, add --accept-new-digest), then:";
+  if (status === "interrupted")
+    return next[0]?.endsWith("--retry")
+      ? "It was cut short, and may have had some or all of its effect. Check, and if it is safe to run again:"
+      : "Go on with:";
+  if (request?.request.kind !== "ask_user")
+    return "Answer with this, the result in place of JSON (- reads it from stdin):";
+  return request.request.payload.options?.length
+    ? "Answer with one of:"
+    : "Answer with this, their words in place of ANSWER:";
+}
+
+export function positionText(position: Position): string {
+  const { run_id, status, request, result, reason, divergence, error, next } = position;
+  return lines(
+    error && `rejected (${error.code}): ${error.message}\n${error.hint}`,
+    `run ${run_id}: ${status}`,
+    reason ? `reason: ${reason}` : undefined,
+    divergence && divergenceLines(divergence),
+    status === "completed" && `result: ${JSON.stringify(result)}`,
+    request ? requestText(request) : undefined,
+    next.length > 0 && [invitation(position), ...next],
+  );
+}
+
+export function runsText({ runs }: { runs: ListedRun[] }): string {
+  if (runs.length === 0) return "No runs.";
+  const line = ({ run_id, status, started_at, pending, reason }: ListedRun): string =>
+    [
+      run_id,
+      status.padEnd("interrupted".length),
+      started_at?.replace(/\.\d+/, ""),
+      pending ?? excerpt(reason ?? "", 100),
+    ]
+      .filter(Boolean)
+      .join("  ")
+      .trimEnd();
+  // A run that can still go on is what the reader is looking for, however old.
+  const shown = runs.filter(
+    ({ status }, index) =>
+      index >= runs.length - LISTED_RUNS || !/^(completed|blocked|refused|cancelled)$/.test(status),
+  );
+  const hidden = runs.length - shown.length;
+  return lines(hidden > 0 && `… ${counted(hidden, "older run")} (--json lists all)`, shown.map(line));
+}
+
+export function inspectionText(inspection: Inspection): string {
+  const events = inspection.events.map(({ seq, type, at, data }) => {
+    // Every envelope starts with the same names, which would fill the line.
+    const shown = type === "operation.requested" ? (data as Envelope).request : data;
+    return `${String(seq).padStart(3, "0")} ${type.padEnd(19)} ${at} ${excerpt(JSON.stringify(shown ?? null), EVENT_WIDTH)}`;
+  });
+  return lines(events, positionText(inspection));
+}
+
+export function replayText(replay: ReplayResult): string {
+  const { run_id, deterministic, steps, sources_changed, problem, divergence } = replay;
+  if (!deterministic) return lines(`replay of ${run_id} FAILED: ${problem}`, divergence && divergenceLines(divergence));
+  const despite = sources_changed ? ", though the sources have changed" : "";
+  return lines(`replay: deterministic over ${counted(steps, "step")}${despite}`, positionText(replay));
+}
+
+export function pruneText({ pruned, dry_run }: PruneResult): string {
+  return lines(pruned, `${dry_run ? "Would prune" : "Pruned"} ${counted(pruned.length, "run")}.`);
+}

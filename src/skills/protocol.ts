@@ -1,0 +1,175 @@
+import { createHash } from "node:crypto";
+import { isDeepStrictEqual } from "node:util";
+import { compact, isObject, type RawJson, rawAt } from "./raw-json.ts";
+
+export const PROTOCOL = "yield.v1";
+
+export interface SkillIdentity {
+  name: string;
+  digest: string;
+  version?: string;
+}
+
+export interface CommandSpec {
+  command: string;
+  timeout_seconds?: number;
+  /** Safe to run again after an interruption. */
+  repeatable?: boolean;
+}
+
+export interface CommandResult {
+  exit_code: number;
+  stdout: string;
+  stderr: string;
+  timed_out?: boolean;
+  truncated?: boolean;
+}
+
+export type Observation = { what: "input" | "time" | "random" } | { what: "version"; latest: number };
+
+export type Request = { id: string; output_schema?: unknown } & (
+  | { kind: "ask_user"; payload: { question: string; options?: { value: string; label?: string }[] | null } }
+  | { kind: "agent_task"; payload: { instruction: string; context?: unknown } }
+  | { kind: "run_command"; payload: CommandSpec }
+  | { kind: "run_commands"; payload: { commands: CommandSpec[]; limit?: number } }
+  | { kind: "observe"; payload: Observation }
+);
+
+export interface Envelope {
+  protocol: typeof PROTOCOL;
+  run_id: string;
+  skill: SkillIdentity;
+  sequence: number;
+  request: Request;
+}
+
+export interface Requirement {
+  claim: string;
+  passed: boolean;
+  evidence_digest?: string;
+}
+
+export interface Divergence {
+  sequence: number;
+  expected_digest?: string;
+  got_digest?: string;
+  detail?: string;
+  /** What the log holds at that sequence, and what the program asks for now. Null where there is nothing. */
+  expected?: Request | null;
+  got?: Request | null;
+}
+
+const TERMINAL_STATUSES = ["completed", "blocked", "refused", "requirement_failed"] as const;
+
+export interface Terminal {
+  type: "terminal";
+  status: (typeof TERMINAL_STATUSES)[number];
+  result: RawJson;
+  reason: string;
+  requirements: Requirement[];
+}
+
+export type ProgramOutput =
+  | { type: "request"; sequence: number; request: Request; requestText: RawJson }
+  | Terminal
+  | { type: "diverged"; divergence: Divergence };
+
+/** The program crashed, or broke the protocol. */
+export interface ProgramFailure {
+  type: "failure";
+  reason: string;
+}
+
+export function sha256(content: string | Uint8Array): string {
+  return `sha256:${createHash("sha256").update(content).digest("hex")}`;
+}
+
+export function sameRequest(a: Request, b: Request): boolean {
+  const meaning = ({ kind, id, payload, output_schema }: Request): unknown[] => [
+    kind,
+    id,
+    // A version marker keeps its recorded result when the author raises `latest`.
+    kind === "observe" ? payload.what : payload,
+    output_schema ?? null,
+  ];
+  return isDeepStrictEqual(meaning(a), meaning(b));
+}
+
+/** Whether the answer comes from outside. The supervisor answers everything else itself. */
+export function needsResponse({ kind }: Request): boolean {
+  return kind === "ask_user" || kind === "agent_task";
+}
+
+export function commandsOf(request: Request): CommandSpec[] {
+  if (request.kind === "run_commands") return request.payload.commands;
+  return request.kind === "run_command" ? [request.payload] : [];
+}
+
+export function isSequence(value: unknown): value is number {
+  return Number.isSafeInteger(value) && (value as number) >= 1;
+}
+
+function isCommand(spec: unknown): boolean {
+  if (!isObject(spec) || typeof spec.command !== "string") return false;
+  return typeof (spec.timeout_seconds ?? 0) === "number" && typeof (spec.repeatable ?? false) === "boolean";
+}
+
+function isOptionList(options: unknown): boolean {
+  return Array.isArray(options) && options.every((option) => isObject(option) && typeof option.value === "string");
+}
+
+const PAYLOAD_CHECKS: Record<Request["kind"], (payload: Record<string, unknown>) => boolean> = {
+  ask_user: ({ question, options }) => typeof question === "string" && isOptionList(options ?? []),
+  agent_task: ({ instruction }) => typeof instruction === "string",
+  run_command: isCommand,
+  run_commands: ({ commands, limit }) =>
+    Array.isArray(commands) && commands.every(isCommand) && Number.isSafeInteger(limit ?? 0),
+  observe: ({ what, latest }) =>
+    what === "version" ? Number.isSafeInteger(latest) : what === "input" || what === "time" || what === "random",
+};
+
+/** What is wrong with a request, if anything. */
+export function requestProblem(request: unknown): string | undefined {
+  if (!isObject(request) || typeof request.id !== "string" || request.id === "") return "a request has no id";
+  const { id, kind, payload } = request;
+  if (typeof kind !== "string" || !Object.hasOwn(PAYLOAD_CHECKS, kind))
+    return `the request "${id}" has the unknown kind ${JSON.stringify(kind)}`;
+  const fits = isObject(payload) && PAYLOAD_CHECKS[kind as Request["kind"]](payload);
+  return fits ? undefined : `the payload of "${id}" is not that of ${kind}`;
+}
+
+function isRequirement(value: unknown): value is Requirement {
+  return isObject(value) && typeof value.claim === "string" && typeof value.passed === "boolean";
+}
+
+export function protocolFailure(problem: string): ProgramFailure {
+  return { type: "failure", reason: `The program broke the protocol: ${problem}.` };
+}
+
+/** Checks one output of a program. `value` is `text`, parsed. */
+export function readOutput(text: RawJson, value: unknown): ProgramOutput | ProgramFailure {
+  if (!isObject(value)) return protocolFailure("its output is not a JSON object");
+  const { type, envelope, terminal, divergence } = value;
+  if ([envelope, terminal, divergence].filter(isObject).length !== 1)
+    return protocolFailure("an output must hold exactly one of envelope, terminal and divergence");
+  if (type === "request" && isObject(envelope)) {
+    if (envelope.protocol !== PROTOCOL) return protocolFailure(`its envelope is not ${PROTOCOL}`);
+    if (!isSequence(envelope.sequence)) return protocolFailure("its envelope has no sequence");
+    const problem = requestProblem(envelope.request);
+    if (problem) return protocolFailure(problem);
+    const requestText = compact(rawAt(text, "envelope", "request") ?? "");
+    return { type, sequence: envelope.sequence, request: envelope.request as Request, requestText };
+  }
+  if (type === "terminal" && isObject(terminal)) {
+    const status = TERMINAL_STATUSES.find((each) => each === terminal.status);
+    if (!status) return protocolFailure(`${JSON.stringify(terminal.status)} is not an ending`);
+    const requirements = value.requirements ?? [];
+    if (!Array.isArray(requirements) || !requirements.every(isRequirement))
+      return protocolFailure("a requirement lacks its claim or its outcome");
+    const result = compact(rawAt(text, "terminal", "result") ?? "null");
+    return { type, status, result, reason: String(terminal.reason ?? ""), requirements };
+  }
+  if (type === "diverged" && isObject(divergence) && isSequence(divergence.sequence))
+    return { type, divergence: { ...divergence, sequence: divergence.sequence } };
+  return protocolFailure(`its output is not a valid ${JSON.stringify(type)}`);
+}

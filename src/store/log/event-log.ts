@@ -1,0 +1,117 @@
+import fs from "node:fs";
+import { dirname } from "node:path";
+import { TrueupError } from "../../model/errors.ts";
+import { ifPossible } from "../../system/files.ts";
+
+export interface LoggedEvent {
+  /** Counts from 1, with no gaps. */
+  seq: number;
+  type: string;
+  at: string;
+  data: unknown;
+  /** As stored, for readers that need the exact text of a value. */
+  line: string;
+}
+
+export interface LogContents {
+  events: LoggedEvent[];
+  /** The bytes that hold them. Anything after is a write that a crash cut short. */
+  intactBytes: number;
+  lacksLineEnd: boolean;
+}
+
+const LINE_FEED = 0x0a;
+
+export function damagedLog(path: string, where: string, problem: string): TrueupError {
+  return new TrueupError({
+    code: "damaged-log",
+    message: `${path}, ${where}: ${problem}.`,
+    hint: "A crash cannot cause this. Restore the file, or delete it and start again.",
+  });
+}
+
+function parseEvent(line: string): LoggedEvent | undefined {
+  try {
+    const { seq, type, at, data } = JSON.parse(line);
+    return typeof type === "string" ? { seq, type, at: String(at), data, line } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads a log of one JSON event a line. It needs no lock: a line that is being written reads as torn. */
+export function readLog(path: string): LogContents {
+  const bytes = fs.readFileSync(path);
+  const events: LoggedEvent[] = [];
+  for (let start = 0, number = 1; start < bytes.length; number++) {
+    const lineEnd = bytes.indexOf(LINE_FEED, start);
+    const end = lineEnd === -1 ? bytes.length : lineEnd;
+    // Trimming also drops a byte order mark and a carriage return.
+    const line = bytes.toString("utf8", start, end).trim();
+    const event = parseEvent(line);
+    if (!event && lineEnd === -1) return { events, intactBytes: start, lacksLineEnd: false };
+    if (line !== "") {
+      if (!event) throw damagedLog(path, `line ${number}`, "this is not an event");
+      if (event.seq !== events.length + 1)
+        throw damagedLog(path, `line ${number}`, `event ${events.length + 1} is missing`);
+      events.push(event);
+    }
+    start = end + 1;
+  }
+  return { events, intactBytes: bytes.length, lacksLineEnd: bytes.length > 0 && bytes.at(-1) !== LINE_FEED };
+}
+
+/** Appends to a log. Its user holds a lock from before reading `contents` until `close`. */
+export class LogWriter {
+  private descriptor: number | undefined;
+  private count: number;
+  private isSynced = true;
+
+  constructor(
+    private readonly path: string,
+    private readonly contents: LogContents = { events: [], intactBytes: 0, lacksLineEnd: false },
+  ) {
+    this.count = contents.events.length;
+  }
+
+  /** `data` is JSON on one line. The event now outlives the process, and after `sync` a power cut too. */
+  append(type: string, data: string): LoggedEvent {
+    const [seq, at] = [this.count + 1, new Date().toISOString()];
+    const line = `{"seq":${seq},"type":${JSON.stringify(type)},"at":"${at}","data":${data}}`;
+    const event = { seq, type, at, data: JSON.parse(data), line };
+    this.descriptor ??= this.open();
+    fs.writeFileSync(this.descriptor, `${line}\n`);
+    this.count = seq;
+    this.isSynced = false;
+    return event;
+  }
+
+  sync(): void {
+    if (this.descriptor !== undefined && !this.isSynced) fs.fdatasyncSync(this.descriptor);
+    this.isSynced = true;
+  }
+
+  close(): void {
+    this.sync();
+    if (this.descriptor !== undefined) fs.closeSync(this.descriptor);
+  }
+
+  private open(): number {
+    const { intactBytes, lacksLineEnd } = this.contents;
+    // By path, since Windows cannot truncate through a descriptor that appends.
+    if ((fs.statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) > intactBytes)
+      fs.truncateSync(this.path, intactBytes);
+    const descriptor = fs.openSync(this.path, "a");
+    if (lacksLineEnd) fs.writeFileSync(descriptor, "\n");
+    if (intactBytes === 0) syncFolder(dirname(this.path));
+    return descriptor;
+  }
+}
+
+/** Makes a new file's name durable, where the system can. */
+function syncFolder(folder: string): void {
+  const descriptor = ifPossible(() => fs.openSync(folder, "r"));
+  if (descriptor === undefined) return;
+  ifPossible(() => fs.fsyncSync(descriptor));
+  fs.closeSync(descriptor);
+}

@@ -1,0 +1,45 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { ifPossible } from "../files.ts";
+
+interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+}
+
+function processTable(): ProcessRow[] {
+  const row = ([pid, parent, group]: (string | undefined)[]): ProcessRow => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+  });
+  if (process.platform !== "linux") {
+    const { stdout } = spawnSync("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" });
+    return (stdout ?? "").split("\n").map((line) => row(line.trim().split(/\s+/)));
+  }
+  // Slim containers have no `ps`.
+  const pids = (ifPossible(() => fs.readdirSync("/proc")) ?? []).filter((name) => /^\d+$/.test(name));
+  return pids.map((pid) => {
+    const stat = ifPossible(() => fs.readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
+    const [, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return row([pid, parent, group]);
+  });
+}
+
+/** Kills a child, the process group that it leads if any, and descendants that have left that group. */
+export function killTree(root: number): void {
+  if (process.platform === "win32") {
+    spawnSync("taskkill", ["/pid", String(root), "/t", "/f"], { windowsHide: true });
+    return;
+  }
+  const table = processTable();
+  const doomed = new Set([root]);
+  // A set's iterator also visits what is added on the way.
+  for (const ancestor of doomed)
+    for (const { pid, parent, group } of table) if (parent === ancestor || group === ancestor) doomed.add(pid);
+  for (const pid of doomed) {
+    ifPossible(() => process.kill(-pid, "SIGKILL"));
+    ifPossible(() => process.kill(pid, "SIGKILL"));
+  }
+}
