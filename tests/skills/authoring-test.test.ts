@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { testSkill } from "../../src/app/skills/authoring/test.ts";
+import { Playback } from "../../src/skills/authoring/playback.ts";
+import { yieldScenario } from "../../src/skills/authoring/scenario.ts";
 import { sharedFile } from "../support/optional.ts";
 import type { Repo } from "../support/repo.ts";
 import { gitRepo, skillRepo } from "./authoring-support.ts";
@@ -116,7 +118,6 @@ test.each([
     "steps were",
   ],
   ["a crash where a stop is expected", { expect: { status: "blocked" } }, 'throw new Error("oops");', "oops"],
-  ["a loop without end", APPROVED, 'for (;;) ctx.askUser("approve", "Sure?");', "approve@2"],
   [
     "an id that every object has",
     { expect: { status: "completed" } },
@@ -125,6 +126,18 @@ test.each([
   ],
 ])("fails on %s", async (_, scenario, body, problem) => {
   expect(await problems(one(scenario, body))).toEqual([expect.stringContaining(problem)]);
+});
+
+test("stops a skill that asks for ever", () => {
+  const playback = new Playback(yieldScenario("responses.json", { again: 1 }), false);
+  expect(() => {
+    for (let use = 0; use < 1000; use++) playback.answer({ id: "again", kind: "agent_task" });
+  }).toThrow("again@2");
+});
+
+test("a scenario in another format is an error, not one test fewer", async () => {
+  const repo = one(APPROVED).write({ "s/fixtures/scenarios/two.yaml": "expect: {status: refused}" });
+  await expect(problems(repo)).rejects.toThrow("two.yaml");
 });
 
 test("answers each use of an id in turn", async () => {

@@ -18,7 +18,7 @@ export interface StubbedResult {
 export class ScenarioFailure extends Error {}
 
 /** A fixture gives the same answer each time, so a skill that asks until it gets another would never end. */
-const MAX_ANSWER_USES = 200;
+const MAX_ANSWER_USES = 100;
 const MAX_STEPS = 20_000;
 
 /** An id, then the ids that it falls back on: `build[1]#2`, `build[1]`, `build`. */

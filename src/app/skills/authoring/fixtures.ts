@@ -34,6 +34,14 @@ export function readFixtures(skill: string, typed: string): Fixtures {
     parseFixture(join(typed, file), readText(join(skill, file)), schema);
 
   const entries = sorted(ifPresent(() => fs.readdirSync(join(skill, SCENARIOS))) ?? []);
+  const stray = entries.find((entry) => /\.(?:ya?ml|toml|json[cl5])$/i.test(entry));
+  if (stray !== undefined)
+    throw invalidFile(
+      join(typed, SCENARIOS, stray),
+      1,
+      "this would never be played.",
+      "Write it as NAME.json, or move it.",
+    );
   const scenarios: Scenario[] = entries
     .filter((entry) => /^[^.].*\.json$/i.test(entry))
     .map((entry) => {

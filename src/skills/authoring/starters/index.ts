@@ -7,7 +7,7 @@ import { typescript } from "./typescript.ts";
 export const STARTERS: Readonly<Record<Language, Starter>> = { typescript, python, go, rust };
 
 const EXAMPLE_TASK = "Say in one sentence what this repository is for.";
-const FOLLOW_PROSE = "Do what the SKILL.md in this skill's own folder says, then summarise what you did.";
+const FOLLOW_PROSE = "Follow the SKILL.md in the folder that you gave to `trueup skill run`, then summarise the work.";
 
 function scenario(description: string, answer: string, expect: string): string {
   return `{

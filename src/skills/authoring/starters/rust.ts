@@ -7,7 +7,7 @@ export const rust: Starter = {
   run: ["cargo", "run", "--quiet"],
   program: "src/main.rs",
   sdk: {
-    files: /^(?:Cargo\.toml|README\.md|src\/.*\.rs)$/,
+    files: /^(?:Cargo\.toml|rustfmt\.toml|README\.md|src\/.*\.rs)$/,
     declaredIn: "Cargo.toml",
     name: CRATE,
     declaration: DECLARATION,
