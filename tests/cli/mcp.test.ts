@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { countTokens } from "gpt-tokenizer";
 import { expect, onTestFinished, test } from "vitest";
+import { DEPLOY, Skill } from "../skills/supervisor-support.ts";
 import { CLI, Repo } from "../support/repo.ts";
 
 async function connect(repo: Repo) {
@@ -21,8 +22,8 @@ test("the tool list has schemas and read-only marks, in under 2,000 tokens", asy
   const { tools } = await client.listTools();
   const named = (isReadOnly: boolean) =>
     tools.filter((tool) => tool.annotations.readOnlyHint === isReadOnly).map(({ name }) => name);
-  expect(named(true).sort()).toEqual(["check", "context", "drift", "impact", "recall", "show", "status"]);
-  expect(named(false).sort()).toEqual(["confirm", "intent", "link", "plan", "remember", "task", "unlink"]);
+  expect(named(true).sort()).toEqual(["check", "context", "drift", "impact", "recall", "show", "skill_log", "status"]);
+  expect(named(false).sort()).toEqual(["confirm", "intent", "link", "plan", "remember", "skill", "task", "unlink"]);
   expect(tools.find(({ name }) => name === "link").inputSchema).toMatchObject({
     required: ["from", "to"],
     properties: { to: { type: "array" } },
@@ -62,6 +63,25 @@ test("calls made at once lose nothing, and errors come back with a hint", async 
   expect(await repo.states()).toHaveLength(5);
   expect(await call("show", { locator: "a.py#z" })).toMatch(/^ERROR unknown-locator: .*\nThe nearest/);
   expect(await call("link", { from: "all" })).toMatch(/^ERROR invalid-input: `to` must be/);
+});
+
+test("a skill is run, answered, read, cancelled and pruned, and what it prints stays off the wire", async () => {
+  const { call } = await connect(
+    Skill.of(`console.log("noise"); ctx.input({ required: ["n"], type: "object" }); ${DEPLOY}`),
+  );
+  const start = async () => /run_\w+/.exec(await call("skill", { action: "run", skill: ".", json: '{"n":1}' }))?.[0];
+  const at = { skill: ".", run: await start() };
+  const answer = (sequence: number, value: string) => call("skill", { ...at, action: "respond", sequence, value });
+  expect(await answer(3, "maybe")).toMatch(/^ERROR schema-invalid: .*Stage it\?/s);
+  expect(await answer(3, "yes")).toContain("Ship it?");
+  expect(await call("skill", { ...at, action: "resume" })).toContain("--sequence 4");
+  expect(await answer(4, "yes")).toContain('result: {"shipped":true}');
+  expect(await call("skill", { ...at, action: "replay" })).toContain("deterministic");
+  expect(await call("skill_log", { ...at, action: "status" })).toContain("completed");
+  expect(await call("skill_log", { ...at, action: "inspect" })).toContain("response.rejected");
+  expect(await call("skill", { skill: ".", run: await start(), action: "cancel" })).toContain("cancelled");
+  expect(await call("skill", { skill: ".", action: "prune", olderThan: "0s" })).toContain("Pruned 2 runs.");
+  expect(await call("skill_log", { skill: ".", action: "list" })).toBe("No runs.");
 });
 
 test("it exits when its input closes", async () => {

@@ -169,5 +169,8 @@ export class Program {
 
 /** Our stdout is for positions, so what a program prints goes to stderr. */
 function passOn(text: string): void {
-  if (text !== "") process.stderr.write(text);
+  if (text === "") return;
+  // A reader of stderr that has gone must not stop the run in the middle of a command.
+  if (process.stderr.listenerCount("error") === 0) process.stderr.on("error", () => {});
+  process.stderr.write(text);
 }

@@ -36,7 +36,7 @@ function digestWith(dir: string, { skips, takes, content }: Profile): string {
 
 /** What a run is bound to. Logs store it, so the choice of files is part of their format. */
 export function sourceDigest(dir: string, { run }: Manifest): string {
-  // A script that the manifest names is source, whatever it is called. A compiled program is not: it is rebuilt.
+  // A script that the manifest names is source, whatever it is called. What Cargo built is not.
   const named = run
     .map((word) => posix.normalize(word.replaceAll("\\", "/")))
     .filter((path) => !/^target\//.test(path));
