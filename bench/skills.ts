@@ -5,30 +5,39 @@ import { commandsSkill, type Language, questionsSkill } from "./skills/programs.
 import { REPOSITORY, readFile, writeFile } from "./support/folders.ts";
 import { interleave, measure } from "./support/measure.ts";
 import { readOptions } from "./support/options.ts";
-import { pythonProgram } from "./support/packages.ts";
+import { npmSources, pythonProgram } from "./support/packages.ts";
 import { type Command, run, toolCommand } from "./support/process.ts";
 import { costColumns, printTable, printTargets, type Target } from "./support/report.ts";
 import { trueup, trueupCommand } from "./support/trueup.ts";
 
 const YIELD_VERSION = "0.6.0";
+const YIELD_NODE = "24.24.0";
 const [FEW, MANY] = [300, 3000];
 const { parts, counts } = readOptions(["commands", "respond"], { repeats: 3, responses: 31 });
 
-/**
- * Yield's supervisor, on Yield's own SDK in Python. The wheel holds no TypeScript SDK, so ours stands in there, and
- * the program is plain JavaScript, which spares Yield the cost of stripping types.
- */
-async function underYield(language: Language): Promise<Command> {
+/** Yield's supervisor, on Yield's own SDK in Python. The wheel holds no TypeScript SDK, so ours stands in there. */
+async function underYield(language: Language, name: string, launch?: string[]) {
   const yskill = await pythonProgram(`yieldskill==${YIELD_VERSION}`, "yskill");
-  const dir = commandsSkill(language, FEW, YIELD_VERSION, language === "typescript" ? ["node", "main.js"] : undefined);
+  const dir = commandsSkill(language, FEW, YIELD_VERSION, launch);
   if (language === "typescript") {
-    fs.renameSync(join(dir, "main.ts"), join(dir, "main.js"));
-    writeFile(dir, "package.json", '{"type":"module"}');
     const sdk = join(dir, "node_modules/@operatorstack/yield");
+    writeFile(dir, "package.json", '{"type":"module"}');
     writeFile(sdk, "package.json", '{"type":"module","exports":"./index.js"}');
     writeFile(sdk, "index.js", readFile(REPOSITORY, "dist/skill/index.js"));
   }
-  return toolCommand(dir, [yskill, "run", dir], { PATH: `${dirname(yskill)}${delimiter}${process.env.PATH}` });
+  const env = { PATH: `${dirname(yskill)}${delimiter}${process.env.PATH}` };
+  return { supervisor: name, count: FEW, command: toolCommand(dir, [yskill, "run", dir], env) };
+}
+
+/** The first is the one to beat. Yield needs a Node that runs main.ts itself; the second shows what that costs it. */
+async function peers(language: Language) {
+  const name = `Yield ${YIELD_VERSION}`;
+  if (language === "python") return [await underYield(language, name)];
+  const node = join(await npmSources(`node-${process.platform}-${process.arch}@${YIELD_NODE}`), "bin/node");
+  return [
+    await underYield(language, `${name}, main.ts on Node ${YIELD_NODE}`, [node, "main.ts"]),
+    await underYield(language, `${name}, the same as JavaScript`, [process.execPath, "main.js"]),
+  ];
 }
 
 /** A run that ended early would be fast, so each must log that all its commands gave the right output. */
@@ -52,8 +61,7 @@ async function commands(language: Language): Promise<Target[]> {
     count,
     command: trueupCommand(commandsSkill(language, count), "skill", "run", "."),
   });
-  const peer = { supervisor: `Yield ${YIELD_VERSION}`, count: FEW, command: await underYield(language) };
-  const results = await interleave([ours(FEW), ours(MANY), peer], counts.repeats, measureRun);
+  const results = await interleave([ours(FEW), ours(MANY), ...(await peers(language))], counts.repeats, measureRun);
   printTable(
     `Commands in ${language}`,
     results.map((each) => ({

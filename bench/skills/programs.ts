@@ -4,11 +4,10 @@ export type Language = "typescript" | "python";
 
 const RUN = { typescript: ["node", "main.ts"], python: ["python", "main.py"] };
 
-function skillFolder(language: Language, source: string, manifest: object): string {
+function skillFolder(language: Language, source: string, yield_version?: string, run = RUN[language]): string {
   const dir = scratchFolder();
-  const run = RUN[language];
   writeFile(dir, "SKILL.md", "---\nname: measured\ndescription: A skill that is measured.\n---\n");
-  writeFile(dir, "skill.json", JSON.stringify({ version: 1, language, run, ...manifest }));
+  writeFile(dir, "skill.json", JSON.stringify({ version: 1, language, run, yield_version }));
   writeFile(dir, String(run[1]), source);
   return dir;
 }
@@ -30,7 +29,7 @@ def program(ctx):
 define_skill(program)
 `,
   };
-  return skillFolder(language, sources[language], { yield_version: yieldVersion, ...(run && { run }) });
+  return skillFolder(language, sources[language], yieldVersion, run);
 }
 
 /** A TypeScript skill that asks one question after another. */
@@ -40,5 +39,5 @@ defineSkill((ctx: Context) => {
   for (let n: number = 1; ; n++) ctx.askUser(\`question-\${n}\`, "Go on?", [{ value: "yes" }, { value: "no" }]);
 });
 `;
-  return skillFolder("typescript", source, {});
+  return skillFolder("typescript", source);
 }
