@@ -33,6 +33,7 @@ describe.skipIf(process.platform === "win32")("commands and signals", () => {
     expect(skill.do("resume", "--retry")).toMatchObject({ exit: 0, status: "completed" });
     skill.do("resume", "--retry");
     expect(skill.linesOf("started")).toHaveLength(2);
+    expect(fs.readdirSync(skill.path(".yield/scratch"))).toEqual([]);
   });
 
   test("a repeatable command runs again on a plain resume, and finished parallel ones do not", async () => {

@@ -49,10 +49,11 @@ export class Program {
     this.closed = new Promise((done) => child.on("close", done)).then(() => this.deliver(this.lastStep()));
   }
 
-  static async start(dir: string, manifest: Manifest, state: RunState): Promise<Program> {
+  /** The journal goes in a new folder inside `parent`. */
+  static async start(dir: string, manifest: Manifest, state: RunState, parent = tmpdir()): Promise<Program> {
     const plan = await launchPlan(dir, manifest);
     const [file = "", ...args] = plan.argv;
-    const scratch = fs.mkdtempSync(join(tmpdir(), "trueup-step-"));
+    const scratch = fs.mkdtempSync(join(parent, "trueup-step-"));
     const token = `trueup-${randomBytes(12).toString("hex")}:`;
     const env = {
       ...process.env,
@@ -110,10 +111,6 @@ export class Program {
     const deadline = setTimeout(() => this.abandon("The program did not exit."), EXIT_WAIT_MS);
     await this.closed;
     clearTimeout(deadline);
-    this.removeScratch();
-  }
-
-  private removeScratch(): void {
     fs.rmSync(this.scratch, { recursive: true, force: true });
   }
 
@@ -138,11 +135,7 @@ export class Program {
 
   private onLine(line: string): void {
     if (line.startsWith(this.token)) {
-      if (!this.isStreaming) {
-        passOn(this.undecided.slice(0, -1));
-        // The journal has been read, and should not be left behind if we are killed during a command.
-        this.removeScratch();
-      }
+      passOn(this.undecided.slice(0, -1));
       this.isStreaming = true;
       // The line end before a token is the SDK's, not the author's.
       this.undecided = this.heldLineEnd = "";

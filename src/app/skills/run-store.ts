@@ -39,6 +39,11 @@ export class RunStore {
     return confinedPath(this.root, `.yield/blobs/${id}`);
   }
 
+  /** For journals, which hold the run's answers. Here, what a crash leaves is removed by the next supervisor. */
+  scratchFolder(id: string): string {
+    return confinedPath(this.root, `.yield/scratch/${id}`);
+  }
+
   /** Logs hold answers and the output of commands, so they keep themselves out of git. */
   prepare(): void {
     const ignore = confinedPath(this.root, ".yield/.gitignore");
@@ -99,8 +104,9 @@ export class RunStore {
   }
 
   remove(id: string): void {
-    const paths = [this.blobFolder(id), this.path(id, "cancel"), this.path(id, "lock"), this.path(id, "jsonl")];
-    for (const path of paths) fs.rmSync(path, { recursive: true, force: true });
+    const paths = [this.path(id, "cancel"), this.path(id, "lock"), this.path(id, "jsonl")];
+    for (const path of [this.blobFolder(id), this.scratchFolder(id), ...paths])
+      fs.rmSync(path, { recursive: true, force: true });
   }
 
   private unknown(problem: string): TrueupError {

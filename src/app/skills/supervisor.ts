@@ -18,6 +18,7 @@ const CANCEL_POLL_MS = 100;
 /** Takes a run forward until it needs an answer, ends, or cannot go on. */
 export class Supervisor {
   private readonly commands: Commands;
+  private readonly scratch: string;
   private program: Program | undefined;
   private isCancelled = false;
 
@@ -27,6 +28,7 @@ export class Supervisor {
     private readonly run: OpenRun,
     stubCommand?: StubCommand,
   ) {
+    this.scratch = skill.runs.scratchFolder(run.state.runId);
     const blobFolder = (): string => skill.runs.blobFolder(run.state.runId);
     this.commands = new Commands({ dir: skill.dir, isYield: manifest.isYield, blobFolder, stubCommand });
   }
@@ -34,6 +36,7 @@ export class Supervisor {
   /** This runs a pending command, so the caller must have settled that it may run again. */
   async advance(): Promise<void> {
     const marker = this.skill.runs.path(this.run.state.runId, "cancel");
+    fs.mkdirSync(this.scratch, { recursive: true });
     const watch = setInterval(() => fs.existsSync(marker) && this.cancel(), CANCEL_POLL_MS);
     try {
       while (!this.isCancelled && (await this.takeStep()));
@@ -43,6 +46,7 @@ export class Supervisor {
       clearInterval(watch);
       this.commands.close();
       await this.stopProgram();
+      fs.rmSync(this.scratch, { recursive: true, force: true });
     }
   }
 
@@ -58,7 +62,7 @@ export class Supervisor {
     const { pending } = state;
     if (state.ending || (pending && needsResponse(pending.envelope.request))) return false;
     if (!pending) {
-      this.program ??= await Program.start(this.skill.dir, this.manifest, state);
+      this.program ??= await Program.start(this.skill.dir, this.manifest, state, this.scratch);
       const step = await this.program.next();
       if (!this.program.isStreaming) await this.stopProgram();
       return !this.isCancelled && this.accept(step);
