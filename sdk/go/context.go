@@ -16,6 +16,7 @@ type Context struct {
 	journal      journal
 	answered     int
 	requirements []requirement
+	versions     sync.Map
 	// token marks our lines on stdout. It is empty when the supervisor does not stream.
 	token     string
 	responses *bufio.Reader

@@ -99,10 +99,16 @@ func (c *Context) Random() float64 {
 // Version marks an edit to the skill. A run that passed this point before the marker existed
 // gets 0. Any other gets the value that latest had when the run first came here.
 func (c *Context) Version(id string, latest int) int {
-	if c.predatesMarker(id) {
-		return 0
+	// Asked again further on, a marker must not switch an old run to the new code halfway.
+	if known, ok := c.versions.Load(id); ok {
+		return known.(int)
 	}
-	return decode[int](id, c.perform("observe", id, object{"what": "version", "latest": latest}, nil))
+	version := 0
+	if !c.predatesMarker(id) {
+		version = decode[int](id, c.perform("observe", id, object{"what": "version", "latest": latest}, nil))
+	}
+	c.versions.Store(id, version)
+	return version
 }
 
 // Require records a claim, and ends the run unless ok. evidence, if not nil, is logged as a digest.

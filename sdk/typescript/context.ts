@@ -21,7 +21,13 @@ export interface CommandOptions extends Omit<Command, "command"> {
   retries?: number;
 }
 
-function commandPayload({ command, timeoutSeconds = 0, repeatable }: Command): object {
+function commandPayload({ command, timeoutSeconds = 0, repeatable, ...unknown }: Command): object {
+  uncatchable(() => {
+    // Types are not checked at launch, and a misspelt timeout would be no timeout.
+    const [key] = Object.keys(unknown);
+    if (key) throw new TypeError(`A command has no option "${key}". It has timeoutSeconds, repeatable and retries.`);
+    if (typeof command !== "string") throw new TypeError("A command is one string, which the shell runs.");
+  });
   return {
     command,
     timeout_seconds: timeoutSeconds > 0 ? Math.ceil(timeoutSeconds) : undefined,
@@ -38,16 +44,23 @@ const isPromise = (value: unknown): value is PromiseLike<unknown> =>
  */
 export class Context {
   readonly #replay: Replay;
+  readonly #versions = new Map<string, number>();
 
   constructor(replay: Replay) {
     this.#replay = replay;
   }
 
   /** Asks the human. With options, the answer is one of their values. */
-  askUser<const Value extends string = string>(id: string, question: string, options?: readonly Option<Value>[]): Value;
-  askUser(id: string, question: string, options?: readonly Option[]): string {
+  askUser<const Value extends string = string>(
+    id: string,
+    question: string,
+    options?: readonly (Value | Option<Value>)[],
+  ): Value;
+  askUser(id: string, question: string, options?: readonly (string | Option)[]): string {
     return uncatchable(() => {
-      const choices = options?.length ? options : undefined;
+      const choices = options?.length
+        ? options.map((each) => (typeof each === "string" ? { value: each } : each))
+        : undefined;
       const output_schema = {
         type: "object",
         required: ["value"],
@@ -113,6 +126,13 @@ export class Context {
    * `latest` of the time when it first came here.
    */
   version(id: string, latest: number): number {
+    // Asked again further on, a marker must not switch an old run to the new code halfway.
+    const version = this.#versions.get(id) ?? this.#firstVersion(id, latest);
+    this.#versions.set(id, version);
+    return version;
+  }
+
+  #firstVersion(id: string, latest: number): number {
     const { recorded } = this.#replay;
     if (!recorded) return this.#step({ id, kind: "observe", payload: { what: "version", latest } });
     const isMarker = recorded.kind === "observe" && recorded.id === id && "latest" in recorded.payload;
@@ -137,6 +157,8 @@ export class Context {
     uncatchable(() => {
       // Types are not checked at launch, and a promise or a function would count as true.
       if (isPromise(ok) || typeof ok === "function") throw new TypeError(`Await or call the condition of: ${claim}`);
+      if (Object.hasOwn(Object(ok), "exit_code"))
+        throw new TypeError(`Compare the command's exit_code with 0 in: ${claim}`);
       if (typeof claim !== "string" || claim === "") throw new TypeError("A requirement needs a claim.");
       this.#replay.require(Boolean(ok), claim, evidence);
     });

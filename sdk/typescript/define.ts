@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { inspect } from "node:util";
+import { inspect, types } from "node:util";
 import { abort, reserveStdout } from "./channel.ts";
 import { Context } from "./context.ts";
 import type { Journal } from "./protocol.ts";
@@ -19,6 +19,8 @@ export class Refused extends Error {
   }
 }
 
+const STRAGGLER_WAIT_MS = 2000;
+
 // On import, because a program may print before it defines its skill.
 if (process.env.YIELD_JOURNAL) reserveStdout();
 
@@ -37,13 +39,21 @@ function readJournal(): Journal {
 export function defineSkill(program: (ctx: Context) => unknown): void {
   const replay = new Replay(readJournal());
   const ctx = new Context(replay);
-  const complete = (result: unknown): never => replay.finish({ status: "completed", result });
+  let whenIdle = (): never => abort(1, "The skill awaits a promise that never settles.");
+  const complete = (result: unknown): void => {
+    if (types.isGeneratorObject(result))
+      abort(1, "A skill is a plain or an async function. A generator's body never ran.");
+    // Work that was not awaited may still hold an approval, so it is given time to show itself.
+    replay.hasReturned = true;
+    whenIdle = () => replay.finish({ status: "completed", result });
+    setTimeout(whenIdle, STRAGGLER_WAIT_MS).unref();
+  };
   const stop = (error: unknown): never => {
     if (error instanceof Blocked) ctx.blocked(error.reason);
     if (error instanceof Refused) ctx.refused(error.reason);
     abort(1, inspect(error));
   };
-  process.on("beforeExit", () => abort(1, "The skill awaits a promise that never settles."));
+  process.on("beforeExit", () => whenIdle());
   // Not at once: the rest of the module, with any constants declared below this call, is evaluated first.
   Promise.resolve(ctx).then(program).then(complete).catch(stop);
 }

@@ -35,6 +35,8 @@ export class Replay {
   readonly #channel = new Channel();
   readonly #requirements: Requirement[] = [];
   #answered = 0;
+  /** The program has returned, and only work that it did not await is still running. */
+  hasReturned = false;
 
   constructor(journal: Journal) {
     this.#journal = journal;
@@ -48,6 +50,8 @@ export class Replay {
 
   step(request: Request): unknown {
     if (typeof request.id !== "string" || request.id === "") throw new TypeError("A step needs an id.");
+    if (this.hasReturned)
+      throw new Error(`The step ${request.id} came after the skill returned. Await the code that takes it.`);
     const entry = this.#journal.entries[this.#answered];
     if (entry && !isDeepStrictEqual(essence(entry.request), essence(request))) this.#diverge(entry.request, request);
     const response = entry?.response ?? this.#ask(request);

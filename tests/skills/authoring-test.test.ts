@@ -107,7 +107,7 @@ test.each([{ commands: { deploy: "run" } }, { commands: {}, unstubbed: "run" }])
 );
 
 test.each([
-  ["a skipped approval", APPROVED, "return 1;", 'never asked "approve"'],
+  ["a skipped approval", APPROVED, "ctx.runCommand('deploy', 'x');", 'never asked "approve"'],
   ["a missing answer", { ...APPROVED, answers: {} }, DEPLOY, 'no answer for "approve"'],
   ["an answer that is no option", { ...APPROVED, answers: { approve: "maybe" } }, DEPLOY, "approve"],
   ["another reason", { answers: { approve: "no" }, expect: { status: "refused", reason: "late" } }, DEPLOY, '"late"'],
@@ -211,4 +211,21 @@ describe("Yield's fixtures", () => {
     expect(repo.run(["skill", "test", "skills/cut-release"]).status).toBe(0);
     expect(repo.git("tag")).toBe("release-patch\n");
   });
+});
+
+test("a misspelt stub does not let the real command run", async () => {
+  const repo = one({ ...APPROVED, commands: { deplyo: {} }, unstubbed: "run" });
+  expect((await problems(repo))[0]).toContain("has no stub, and was not run");
+  expect(repo.has("s/deployed")).toBe(false);
+});
+
+test("a run that completes without a stubbed command fails, and so does one that cannot be replayed", async () => {
+  expect(await problems(one({ ...APPROVED, commands: { deploy: {}, tests: {} } }))).toEqual([
+    'It never ran "tests", which the scenario stubs.',
+  ]);
+  const unstable = one(
+    { commands: { stamp: {} }, expect: { status: "completed" } },
+    "ctx.runCommand('stamp', 'echo ' + Math.random());",
+  );
+  expect((await problems(unstable))[0]).toContain("cannot be replayed");
 });

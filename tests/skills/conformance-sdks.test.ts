@@ -202,3 +202,35 @@ describe("the schemas", () => {
     expect(misfits(schema, value)).not.toEqual([]);
   });
 });
+
+describe("a slip in the program fails the run instead of completing it", () => {
+  const typescript = (program: string) => ({ "main.ts": `${SDK} defineSkill(${program});` });
+  const python = (body: string, keyword = "def") => ({
+    "main.py": `import asyncio\nfrom trueup_skill import define_skill\nasync def gate(ctx):\n    await asyncio.sleep(1)\n    ctx.ask_user("approve", "?")\n${keyword} main(ctx):\n    ${body}\ndefine_skill(main)\n`,
+  });
+  const failed: [string, unknown] = ["c", { exit_code: 3, stdout: "", stderr: "" }];
+  const slips: [Files, string][] = [
+    [typescript('(ctx) => { setTimeout(() => ctx.askUser("approve", "?"), 20); }'), "after the skill returned"],
+    [typescript('function* (ctx) { ctx.askUser("approve", "?"); }'), "generator"],
+    [typescript('(ctx) => ctx.require(ctx.runCommand("c", "x"), "it passes")'), "exit_code"],
+    [typescript('(ctx) => ctx.runCommand("c", "x", { timeout: 1 })'), 'no option "timeout"'],
+    [python('gate(ctx); ctx.run_command("deploy", "x")'), "never awaited"],
+    [python("task = asyncio.create_task(gate(ctx))", "async def"), "still running"],
+    [python("yield 1"), "generator"],
+    [python('ctx.require(ctx.run_command("c", "x"), "it passes")'), "exit_code"],
+  ];
+
+  test.each(slips.filter(([files]) => "main.ts" in files || hasToolchain("python")))("%#: %j", async (files, cause) => {
+    const { status, stderr, terminal, asked } = await play(files, [failed]);
+    expect([status, terminal, asked.includes("deploy")]).toEqual([1, undefined, false]);
+    expect(stderr).toContain(cause);
+  });
+});
+
+test("a version marker gives one number, however often it is asked", async () => {
+  const program = `${SDK} defineSkill((ctx) => [ctx.version("gate", 1), ctx.version("gate", 2)]);`;
+  expect(await play({ "main.ts": program }, [["gate", 1]])).toMatchObject({
+    asked: ["gate"],
+    terminal: { result: [1, 1] },
+  });
+});

@@ -37,6 +37,8 @@ class Command:
 
 
 def _payload(command: Command) -> Json:
+    if not isinstance(command.command, str):
+        raise TypeError("A command is one string, which the shell runs.")
     timeout = command.timeout_seconds or 0
     return present(
         command=command.command,
@@ -59,10 +61,13 @@ class Context:
 
     def __init__(self, replay: Replay) -> None:
         self._replay = replay
+        self._versions: dict[str, int] = {}
 
     def ask_user(self, id: str, question: str, options: Iterable[str | Mapping[str, str]] | None = None) -> str:
         """Asks the human. An option is a value, or `{"value": …, "label": …}`; the answer is one of the values."""
         with uncatchable():
+            if isinstance(options, str):
+                raise TypeError("ask_user takes a list of options.")
             choices = [{"value": each} if isinstance(each, str) else each for each in options or ()]
             value = present(type="string", enum=[each["value"] for each in choices] or None)
             schema = {
@@ -123,6 +128,12 @@ class Context:
         A run that passed this point before the marker existed gets 0; any other gets the `latest` of the time when
         it first came here.
         """
+        # Asked again further on, a marker must not switch an old run to the new code halfway.
+        if id not in self._versions:
+            self._versions[id] = self._first_version(id, latest)
+        return self._versions[id]
+
+    def _first_version(self, id: str, latest: int) -> int:
         recorded = self._replay.recorded
         if recorded is None:
             return int(self._step(id, "observe", {"what": "version", "latest": latest}))
@@ -146,6 +157,8 @@ class Context:
             # Either would count as true.
             if isinstance(ok, Awaitable) or callable(ok):
                 raise TypeError(f"Await or call the condition of: {claim}")
+            if isinstance(ok, CommandResult):
+                raise TypeError(f"Compare the command's exit_code with 0 in: {claim}")
             if not isinstance(claim, str) or not claim:
                 raise TypeError("A requirement needs a claim.")
             self._replay.require(bool(ok), claim, evidence)

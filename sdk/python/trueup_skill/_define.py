@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Coroutine
-from typing import NoReturn
+import warnings
+from collections.abc import AsyncGenerator, Callable, Coroutine, Generator
+from typing import Any, NoReturn
 
 from ._channel import abort
 from ._context import Context
@@ -37,17 +38,43 @@ def _read_journal() -> Json:
         abort(2, f"The journal {path} cannot be read: {error}")
 
 
+def _stop_on_unawaited() -> None:
+    """A coroutine that is called and dropped never runs, and may hold an approval. Python only warns of that."""
+    show = warnings.showwarning
+
+    def show_or_stop(message: Warning | str, category: type[Warning], filename: str, lineno: int, *rest: Any) -> None:
+        if category is RuntimeWarning and "was never awaited" in str(message):
+            abort(1, f"{filename}:{lineno}: {message}")
+        show(message, category, filename, lineno, *rest)
+
+    warnings.filterwarnings("always", ".*was never awaited", RuntimeWarning)
+    warnings.showwarning = show_or_stop  # type: ignore[assignment]
+
+
+def _run_async(program: Coroutine[Any, Any, object]) -> object:
+    # Importing asyncio takes longer than starting Python, so only those who use it pay.
+    import asyncio
+
+    async def to_its_end() -> object:
+        result = await program
+        if len(asyncio.all_tasks()) > 1:
+            abort(1, "The skill returned while a task that it started was still running. Await it.")
+        return result
+
+    return asyncio.run(to_its_end())
+
+
 def define_skill(program: Callable[[Context], object]) -> NoReturn:
     """Runs a skill, plain or async, and ends the process. What the program returns is the run's result."""
     replay = Replay(_read_journal())
     ctx = Context(replay)
+    _stop_on_unawaited()
     try:
         result = program(ctx)
         if isinstance(result, Coroutine):
-            # Importing asyncio takes longer than starting Python, so only those who use it pay.
-            import asyncio
-
-            result = asyncio.run(result)
+            result = _run_async(result)
+        if isinstance(result, (Generator, AsyncGenerator)):
+            abort(1, "A skill is a plain or an async function. A generator's body never ran.")
     except Blocked as stop:
         ctx.blocked(stop.reason)
     except Refused as stop:

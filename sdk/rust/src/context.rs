@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use crate::protocol::{Request, Requirement, Terminal};
 use crate::replay::Replay;
 use crate::values::{decode, encode};
@@ -8,11 +10,12 @@ use serde_json::{json, Value};
 /// A skill's only way to the world.
 pub struct Context {
     replay: Replay,
+    versions: HashMap<String, u32>,
 }
 
 impl Context {
     pub(crate) fn open() -> Self {
-        Self { replay: Replay::open() }
+        Self { replay: Replay::open(), versions: HashMap::new() }
     }
 
     /// Asks the person a question. `options` are (value, label) pairs, and a label may be empty.
@@ -109,10 +112,17 @@ impl Context {
     /// Marks an edit to the skill. A run that passed this point before the marker existed gets 0.
     /// Any other gets the value that `latest` had when the run first came here.
     pub fn version(&mut self, id: &str, latest: u32) -> u32 {
-        if self.replay.next_logged().is_some_and(|next| !next.is_marker(id)) {
-            return 0;
+        // Asked again further on, a marker must not switch an old run to the new code halfway.
+        if let Some(&known) = self.versions.get(id) {
+            return known;
         }
-        self.perform("observe", id, json!({ "what": "version", "latest": latest }), None)
+        let version = if self.replay.next_logged().is_some_and(|next| !next.is_marker(id)) {
+            0
+        } else {
+            self.perform("observe", id, json!({ "what": "version", "latest": latest }), None)
+        };
+        self.versions.insert(id.into(), version);
+        version
     }
 
     /// Records a claim, and ends the run unless `ok`. The evidence is logged as a digest.

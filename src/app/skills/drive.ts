@@ -5,8 +5,10 @@ import { TrueupError } from "../../model/errors.ts";
 import type { Envelope } from "../../skills/protocol.ts";
 import type { StubCommand } from "./commands.ts";
 import { continueRun, startRun } from "./lifecycle.ts";
+import { readManifest } from "./manifest.ts";
 import type { Position } from "./position.ts";
 import { openSkill } from "./skill-folder.ts";
+import { Replayer } from "./verify.ts";
 
 export type { CommandResult, Envelope } from "../../skills/protocol.ts";
 export type { Position } from "./position.ts";
@@ -38,7 +40,15 @@ export async function driveSkill({ dir, input, stateDir, answer, stubCommand }: 
         stubCommand,
       });
     }
-    return position;
+    // The steps after the last answer have run only once so far, and a later `replay` would run them again.
+    const isOwnEnding = ["completed", "blocked", "refused"].includes(position.status);
+    const mismatch =
+      isOwnEnding &&
+      (await new Replayer(skill.dir, readManifest(skill.dir)).verify(skill.runs.read(position.run_id).state));
+    if (!mismatch) return position;
+    const hint =
+      "Take the time, randomness and anything else that can vary from the context: now, random or a command.";
+    throw new TrueupError({ code: "diverged", message: `The run cannot be replayed. ${mismatch.reason}`, hint });
   } finally {
     if (stateDir === undefined) fs.rmSync(state, { recursive: true, force: true });
   }

@@ -12,7 +12,7 @@ export interface Ending {
 export function unmetExpectations(
   expected: Scenario["expect"],
   { status, reason, result }: Ending,
-  played: { steps: readonly Step[]; unusedAnswers: readonly string[] },
+  played: { steps: readonly Step[]; unusedAnswers: readonly string[]; unusedStubs: readonly string[] },
 ): string[] {
   // Everything else would only repeat this.
   if (status !== expected.status)
@@ -24,6 +24,9 @@ export function unmetExpectations(
   const ids = played.steps.map(({ id }) => id);
   if (expected.steps && JSON.stringify(ids) !== JSON.stringify(expected.steps))
     problems.push(`The steps were [${ids.join(", ")}], and should be [${expected.steps.join(", ")}].`);
+  // A run that stops early leaves stubs over. One that completes without a stubbed command has lost a step.
+  if (status === "completed")
+    problems.push(...played.unusedStubs.map((id) => `It never ran "${id}", which the scenario stubs.`));
   return [...problems, ...played.unusedAnswers.map((id) => `It never asked "${id}", which the scenario answers.`)];
 }
 

@@ -31,6 +31,7 @@ export function idAndParents(id: string): string[] {
 export class Playback {
   readonly steps: Step[] = [];
   private readonly usesOfId = new Map<string, number>();
+  private readonly usedStubs = new Set<string>();
   private readonly usesOfAnswer = new Map<string, number>();
 
   constructor(
@@ -56,7 +57,11 @@ export class Playback {
   command(id: string, command: string): StubbedResult | undefined {
     const { commands, unstubbed } = this.scenario;
     const key = this.reach({ id, kind: "run_command" }, commands);
-    const stub = key === undefined ? unstubbed : commands[key];
+    if (key !== undefined) this.usedStubs.add(key);
+    // A stub with a misspelt id must not let the real command run.
+    const isMistyped =
+      key === undefined && unstubbed === "run" && this.unusedStubs().some((stubbed) => isTypoOf(stubbed, id));
+    const stub = key !== undefined ? commands[key] : isMistyped ? undefined : unstubbed;
     if (typeof stub === "object") {
       const { stdout, stderr, timed_out, exit_code = timed_out ? -1 : 0 } = stub;
       return { exit_code, stdout, stderr, ...(timed_out && { timed_out }) };
@@ -65,6 +70,10 @@ export class Playback {
     throw new ScenarioFailure(
       `The command "${id}" has no stub, and was not run: ${excerpt(command, 120)}${key === undefined ? meant(id, commands) : ""}`,
     );
+  }
+
+  unusedStubs(): string[] {
+    return Object.keys(this.scenario.commands).filter((key) => !this.usedStubs.has(key));
   }
 
   unusedAnswers(): string[] {
@@ -89,4 +98,12 @@ export class Playback {
 function meant(id: string, entries: object): string {
   const near = misspelt(id, Object.keys(entries));
   return near === undefined ? "" : ` (The scenario has "${near}".)`;
+}
+
+/** One wrong letter, or the same letters in another order. Ids that differ only in a number are different steps. */
+function isTypoOf(typed: string, id: string): boolean {
+  const letters = (text: string): string => [...text].sort().join("");
+  if (typed.replace(/\d+/g, "") === id.replace(/\d+/g, "") || idAndParents(typed.replace(/@\d+$/, "")).includes(id))
+    return false;
+  return letters(typed) === letters(id) || (id.length > 3 && misspelt(typed, [id]) !== undefined);
 }

@@ -1,9 +1,16 @@
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
+import { TrueupError } from "../../../model/errors.ts";
 import { sorted } from "../../../model/order.ts";
 import { command } from "../../../model/wording.ts";
-import { MAX_DESCRIPTION, skillNameFrom, startsProgram, thinPage } from "../../../skills/authoring/skill-page.ts";
+import {
+  MAX_DESCRIPTION,
+  signatureOf,
+  skillNameFrom,
+  startsProgram,
+  thinPage,
+} from "../../../skills/authoring/skill-page.ts";
 import { LANGUAGES, type Language, SDK_COPY } from "../../../skills/authoring/starter.ts";
 import { STARTERS, starterProgram } from "../../../skills/authoring/starters/index.ts";
 import { confinedPath, requireFolder } from "../../../store/workspace/layout.ts";
@@ -39,6 +46,15 @@ export const initSkill = operation({
   async run({ dir, description, language: asked }, environment): Promise<SkillInitResult> {
     const cwd = requireFolder(environment.cwd);
     const path = resolve(cwd, dir);
+    const original = signatureOf(readText(join(path, "SKILL.md")) ?? "")?.source;
+    if (original !== undefined) {
+      const message = `${dir} is the page that registers the skill at ${original}.`;
+      throw new TrueupError({
+        code: "registered-page",
+        message,
+        hint: `Run that one, from the top of the repository: ${command("skill", "run", original)}`,
+      });
+    }
     const { language, hasProgram } = survey(path, dir, asked);
     fs.mkdirSync(path, { recursive: true });
     const skill = fs.realpathSync.native(path);

@@ -96,7 +96,11 @@ async function play(
       answer,
       stubCommand: (id, command) => playback.command(id, command),
     });
-    const played = { steps: playback.steps, unusedAnswers: playback.unusedAnswers() };
+    const played = {
+      steps: playback.steps,
+      unusedAnswers: playback.unusedAnswers(),
+      unusedStubs: playback.unusedStubs(),
+    };
     problems.push(...unmetExpectations(scenario.expect, ending, played));
   } catch (error) {
     problems.push(problemOf(error));
@@ -117,6 +121,7 @@ async function play(
 
 function problemOf(error: unknown): string {
   if (error instanceof ScenarioFailure) return error.message;
+  if (error instanceof TrueupError && error.code === "diverged") return `${error.message} ${error.hint}`;
   if (error instanceof TrueupError && Object.hasOwn(REFUSALS, error.code))
     return `${REFUSALS[error.code]} ${error.message}`;
   throw error;
