@@ -9,7 +9,9 @@ import { splitPlainOutput } from "../../skills/plain-output.ts";
 import { type ProgramFailure, type ProgramOutput, readOutput } from "../../skills/protocol.ts";
 import { parsed } from "../../skills/raw-json.ts";
 import { type Answered, journalText, type RunState, responseText } from "../../skills/run-state.ts";
+import { ifPresent } from "../../system/files.ts";
 import { killTree } from "../../system/processes/kill-tree.ts";
+import { onTermination } from "../../system/processes/termination.ts";
 import { launchPlan } from "./launch/plan.ts";
 import type { Manifest } from "./manifest.ts";
 
@@ -32,6 +34,10 @@ export class Program {
   private heldLineEnd = "";
   private stderrTail = "";
   private readonly closed: Promise<void>;
+  private readonly withdraw = onTermination(() => {
+    this.kill();
+    this.removeScratch();
+  });
 
   private constructor(
     private readonly child: ChildProcess,
@@ -53,6 +59,7 @@ export class Program {
   static async start(dir: string, manifest: Manifest, state: RunState, parent = tmpdir()): Promise<Program> {
     const plan = await launchPlan(dir, manifest);
     const [file = "", ...args] = plan.argv;
+    fs.mkdirSync(parent, { recursive: true });
     const scratch = fs.mkdtempSync(join(parent, "trueup-step-"));
     const token = `trueup-${randomBytes(12).toString("hex")}:`;
     const env = {
@@ -100,8 +107,7 @@ export class Program {
 
   abandon(reason: string): void {
     this.deliver({ type: "failure", reason });
-    const { pid, exitCode, signalCode } = this.child;
-    if (pid !== undefined && exitCode === null && signalCode === null) killTree(pid);
+    this.kill();
     this.stopReading();
   }
 
@@ -111,6 +117,16 @@ export class Program {
     const deadline = setTimeout(() => this.abandon("The program did not exit."), EXIT_WAIT_MS);
     await this.closed;
     clearTimeout(deadline);
+    this.withdraw();
+    this.removeScratch();
+  }
+
+  private kill(): void {
+    const { pid, exitCode, signalCode } = this.child;
+    if (pid !== undefined && exitCode === null && signalCode === null) killTree(pid);
+  }
+
+  private removeScratch(): void {
     fs.rmSync(this.scratch, { recursive: true, force: true });
   }
 
@@ -151,7 +167,7 @@ export class Program {
     const { stdout, exitCode, signalCode } = this.child;
     const printed = stdout
       ? this.undecided + this.heldLineEnd + this.partialLine
-      : fs.readFileSync(join(this.scratch, "stdout"), "utf8");
+      : (ifPresent(() => fs.readFileSync(join(this.scratch, "stdout"), "utf8")) ?? "");
     const { output, rest } = splitPlainOutput(printed);
     passOn(rest);
     if (exitCode === 0 && !this.isStreaming) return output;

@@ -6,13 +6,16 @@ interface ProcessRow {
   pid: number;
   parent: number;
   group: number;
+  /** Known only on Linux. */
+  session: number;
 }
 
 function processTable(): ProcessRow[] {
-  const row = ([pid, parent, group]: (string | undefined)[]): ProcessRow => ({
+  const row = ([pid, parent, group, session]: (string | undefined)[]): ProcessRow => ({
     pid: Number(pid),
     parent: Number(parent),
     group: Number(group),
+    session: Number(session),
   });
   if (process.platform !== "linux") {
     const { stdout } = spawnSync("ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" });
@@ -22,12 +25,12 @@ function processTable(): ProcessRow[] {
   const pids = (ifPossible(() => fs.readdirSync("/proc")) ?? []).filter((name) => /^\d+$/.test(name));
   return pids.map((pid) => {
     const stat = ifPossible(() => fs.readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
-    const [, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return row([pid, parent, group]);
+    const [, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return row([pid, parent, group, session]);
   });
 }
 
-/** Kills a child, the process group that it leads if any, and descendants that have left that group. */
+/** Kills a child, the process group and session that it leads if any, and descendants that have left them. */
 export function killTree(root: number): void {
   if (process.platform === "win32") {
     spawnSync("taskkill", ["/pid", String(root), "/t", "/f"], { windowsHide: true });
@@ -37,7 +40,8 @@ export function killTree(root: number): void {
   const doomed = new Set([root]);
   // A set's iterator also visits what is added on the way.
   for (const ancestor of doomed)
-    for (const { pid, parent, group } of table) if (parent === ancestor || group === ancestor) doomed.add(pid);
+    for (const { pid, parent, group, session } of table)
+      if (parent === ancestor || group === ancestor || session === ancestor) doomed.add(pid);
   for (const pid of doomed) {
     ifPossible(() => process.kill(-pid, "SIGKILL"));
     ifPossible(() => process.kill(pid, "SIGKILL"));

@@ -1,22 +1,32 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { onTermination } from "./termination.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-/** Each line lists the live groups. Input ends when this process does, however it dies. */
-const WATCHDOG = `while read -r line; do live=$line; done
+/**
+ * Each line lists the live commands, which each lead a group and a session. Input ends when this process does,
+ * however it dies. Programs such as `timeout` make a group of their own, which /proc shows to be in the session.
+ */
+const WATCHDOG = `scratch=$1 live=
+while read -r line; do live=$line; done
 for group in $live; do kill -s KILL -- "-$group"; done
-rm -rf -- "$1"`;
+[ -z "$live" ] || for file in /proc/[0-9]*/stat; do
+  read -r stat < "$file" || continue
+  set -- \${stat##*) }
+  case " $live " in *" $4 "*) kill -s KILL -- "-$3" ;; esac
+done
+rm -rf -- "$scratch"`;
 
 /** Sees that commands do not outlive this process, so that a retry never runs beside the attempt before it. */
 export class Reaper {
   private readonly leaders = new Set<number>();
   private readonly watchdog: ChildProcess | undefined;
+  private readonly withdraw: () => void;
 
   /** `scratch` is a folder to remove if this process is killed. `onInterrupt` is called on Ctrl-C and its like. */
-  constructor(
-    scratch: string,
-    private readonly onInterrupt: () => void,
-  ) {
-    for (const signal of SIGNALS) process.on(signal, this.onSignal);
+  constructor(scratch: string, onInterrupt: () => void) {
+    this.withdraw = onTermination(() => {
+      onInterrupt();
+      this.close();
+    });
     if (process.platform === "win32") return;
     this.watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "trueup-watchdog", scratch], {
       cwd: "/",
@@ -39,18 +49,11 @@ export class Reaper {
   }
 
   close(): void {
-    for (const signal of SIGNALS) process.off(signal, this.onSignal);
+    this.withdraw();
     this.watchdog?.stdin?.end();
   }
 
   private report(): void {
     this.watchdog?.stdin?.write(`${[...this.leaders].join(" ")}\n`);
   }
-
-  private readonly onSignal = (signal: NodeJS.Signals): void => {
-    this.onInterrupt();
-    this.close();
-    // Die of the signal, as without this handler, unless a program that embeds us handles it too.
-    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
-  };
 }
