@@ -7,6 +7,8 @@ import { EXIT, print, printJson, progressBar } from "./terminal.ts";
 export interface Outcome {
   result: unknown;
   text(): string | Promise<string>;
+  /** `result` as JSON, where it holds numbers that JavaScript would round. */
+  json?(): Promise<string | undefined>;
   /** False exits 1. */
   ok?: boolean;
 }
@@ -29,9 +31,11 @@ export function action<Options>(
   };
 }
 
-export async function present({ result, text, ok = true }: Outcome, asJson: boolean): Promise<void> {
+export async function present({ result, text, json, ok = true }: Outcome, asJson: boolean): Promise<void> {
   process.exitCode = ok ? EXIT.holds : EXIT.failed;
-  if (asJson) printJson(result);
+  const exact = asJson ? await json?.() : undefined;
+  if (exact !== undefined) process.stdout.write(`${exact}\n`);
+  else if (asJson) printJson(result);
   else print(await text());
 }
 

@@ -19,11 +19,16 @@ export async function jsonOrStdin(file?: string): Promise<{ file?: string; json?
   return file === "-" ? { json: await readStdin() } : { file };
 }
 
+export async function exactJson(position: Position): Promise<string | undefined> {
+  return (await import("../report/skills.ts")).positionJson(position);
+}
+
 export async function positionOutcome(result: Position): Promise<Outcome> {
   const { isGoingWell } = await import("../app/skills/position.ts");
   return {
     result,
     ok: isGoingWell(result),
+    json: () => exactJson(result),
     text: async () => (await import("../report/skills.ts")).positionText(result),
   };
 }

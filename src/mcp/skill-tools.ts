@@ -43,7 +43,10 @@ const steer = operation({
       }
       case "resume":
         return acknowledged(
-          await resumeSkill.run({ skill, run, responseJson: json, retry, acceptNewDigest }, environment),
+          await resumeSkill.run(
+            { skill, run, responseJson: json, retry, sequence: retry ? given.sequence : undefined, acceptNewDigest },
+            environment,
+          ),
         );
       case "cancel":
         return acknowledged(await cancelSkillRun.run({ skill, run }, environment));

@@ -1,11 +1,15 @@
 import type { Inspection, ListedRun, PruneResult, ReplayResult } from "../app/skills/history.ts";
 import type { Position } from "../app/skills/position.ts";
 import { counted, excerpt } from "../model/wording.ts";
+import { PARTICULARS, type Particulars } from "../skills/particulars.ts";
 import { commandsOf, type Divergence, type Envelope, type Request } from "../skills/protocol.ts";
+import { type RawJson, rawAt, rawObject } from "../skills/raw-json.ts";
 import { indented, lines } from "./layout.ts";
 
 const EVENT_WIDTH = 140;
 const LISTED_RUNS = 20;
+const TAIL_LINES = 10;
+const TAIL_CHARACTERS = 1000;
 
 function requestLine(request: Request | null | undefined, digest = "unknown"): string {
   if (request === undefined) return digest;
@@ -20,13 +24,14 @@ function divergenceLines({ detail, expected, got, expected_digest, got_digest }:
 }
 
 /** Never cut: the reader needs all of a request to answer it. */
-function requestText({ sequence, request }: Envelope): string {
+function requestText({ sequence, request }: Envelope, raw: RawJson = JSON.stringify(request)): string {
   const step = `Step ${sequence} (${request.id})`;
   if (request.kind === "ask_user") {
     const options = request.payload.options ?? [];
     return lines(
       `${step}. Ask the user, and do not answer for them:`,
       indented(request.payload.question),
+      options.length > 0 && "Options:",
       options.map(({ value, label }) => indented(label ? `- ${value}: ${label}` : `- ${value}`)),
     );
   }
@@ -39,17 +44,40 @@ function requestText({ sequence, request }: Envelope): string {
   return lines(
     `${step}. Do this task:`,
     indented(instruction),
-    context !== null && `Context: ${JSON.stringify(context)}`,
-    (request.output_schema ?? null) !== null && `The result must fit: ${JSON.stringify(request.output_schema)}`,
+    context !== null && `Context: ${rawAt(raw, "payload", "context")}`,
+    (request.output_schema ?? null) !== null && `The result must fit: ${rawAt(raw, "output_schema")}`,
   );
 }
 
-function invitation({ status, request, next }: Position): string {
+function tail(output = ""): string[] {
+  const end = output.trimEnd().slice(-TAIL_CHARACTERS);
+  return end === ""
+    ? []
+    : end
+        .split(/\r?\n/)
+        .slice(-TAIL_LINES)
+        .map((line) => indented(line));
+}
+
+function unmetText({ unmet, lastCommand: last }: Particulars): string {
+  const outcome = last?.timed_out ? "timed out" : `exit code ${last?.exit_code}`;
+  return lines(
+    `requirement not met: ${unmet}`,
+    last && [
+      `last command (${outcome}): ${excerpt(last.command, EVENT_WIDTH)}`,
+      ...tail(last.stdout),
+      ...tail(last.stderr),
+    ],
+  );
+}
+
+function invitation({ status, request, next, error }: Position): string {
+  if (error?.code === "diverged") return "Or, to keep the edit as it is, end this run and start another:";
   if (status === "running") return "Another process is at work on it. Look again with:";
   if (status === "failed")
     return "The run is still open. Remove the cause (after an edit, add --accept-new-digest), then:";
   if (status === "interrupted")
-    return next[0]?.endsWith("--retry")
+    return / --retry --sequence \d+$/.test(next[0] ?? "")
       ? "It was cut short, and may have had some or all of its effect. Check, and if it is safe to run again:"
       : "Go on with:";
   if (request?.request.kind !== "ask_user")
@@ -60,15 +88,30 @@ function invitation({ status, request, next }: Position): string {
 }
 
 export function positionText(position: Position): string {
-  const { run_id, status, request, result, reason, divergence, error, next } = position;
+  const { run_id, status, request, result, reason, divergence, error, next, sources_changed } = position;
+  const particulars = position[PARTICULARS] ?? {};
   return lines(
     error && `rejected (${error.code}): ${error.message}\n${error.hint}`,
     `run ${run_id}: ${status}`,
-    reason ? `reason: ${reason}` : undefined,
+    particulars.unmet === undefined ? Boolean(reason) && `reason: ${reason}` : unmetText(particulars),
+    sources_changed &&
+      next.length > 0 &&
+      "The skill's sources have changed since the run began. Undo the edit, or add --accept-new-digest below.",
     divergence && divergenceLines(divergence),
-    status === "completed" && `result: ${JSON.stringify(result)}`,
-    request ? requestText(request) : undefined,
+    status === "completed" && `result: ${particulars.resultText ?? JSON.stringify(result)}`,
+    request ? requestText(request, particulars.requestText) : undefined,
     next.length > 0 && [invitation(position), ...next],
+  );
+}
+
+/** Undefined where printing the parsed position loses nothing. */
+export function positionJson(position: Position): RawJson | undefined {
+  const { requestText, resultText } = position[PARTICULARS] ?? {};
+  if (!/\d{16}/.test(requestText ?? resultText ?? "")) return undefined;
+  const request = position.request && rawObject({ ...position.request, request: undefined }, { request: requestText });
+  return rawObject(
+    { ...position, request: undefined, result: undefined },
+    { request: request ?? "null", result: resultText ?? "null" },
   );
 }
 

@@ -51,6 +51,14 @@ export function closedRefusal({ ending }: RunState): Refusal | undefined {
   return ending && { reason: "run-closed", detail: `The run has ended as ${ending.status}.` };
 }
 
+/** A retry that is sent twice must not run whichever command was interrupted next. */
+export function staleRetry({ answered }: RunState, sequence?: number): Refusal | undefined {
+  const current = answered.length + 1;
+  return sequence === undefined || sequence === current
+    ? undefined
+    : { reason: "stale-response", detail: `The retry is for step ${sequence}, and the run is at step ${current}.` };
+}
+
 /** Why a response that is not a repeat cannot be recorded. Undefined if it can. */
 export function refusalOf(state: RunState, response: Response): Refusal | undefined {
   const { sequence, runId = state.runId } = response;

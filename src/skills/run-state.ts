@@ -4,6 +4,7 @@ import {
   type Divergence,
   type Envelope,
   needsResponse,
+  type Requirement,
   requestProblem,
   type SkillIdentity,
 } from "./protocol.ts";
@@ -35,14 +36,15 @@ export interface RunState {
   /** The sources that the run is bound to: those of `skill`, until it is migrated. */
   digest: string;
   isYieldDigest: boolean;
+  /** Yield began the log. */
+  isYieldLog: boolean;
   input: RawJson;
   answered: Answered[];
   /** The request with no answer. It stays when the run is cancelled or fails there. */
   pending?: Asked;
   /** By index, the results so far of pending parallel commands. */
   finished: Map<number, RawJson>;
-  requirementsLogged: number;
-  failedClaim?: string;
+  requirements: Requirement[];
   /** Why the program last could not go on. The run is still open. */
   setback?: { reason: string; divergence?: Divergence };
   ending?: Ending;
@@ -73,10 +75,11 @@ export function startState({ data, line }: RunEvent): RunState {
     skill: { name: "", ...data.skill, digest: data.skill.digest },
     digest: data.skill.digest,
     isYieldDigest: data.log_version === undefined,
+    isYieldLog: data.log_version === undefined,
     input: rawAt(line, "data", "input") ?? "null",
     answered: [],
     finished: new Map(),
-    requirementsLogged: 0,
+    requirements: [],
   };
 }
 
@@ -120,8 +123,7 @@ export function applyEvent(state: RunState, { type, data: given, line }: RunEven
       return;
     case "requirement.passed":
     case "requirement.failed":
-      state.requirementsLogged++;
-      if (type === "requirement.failed") state.failedClaim ??= String(data.claim);
+      state.requirements.push({ claim: String(data.claim), passed: type === "requirement.passed" });
       return;
     case "run.completed":
       state.ending = { status: "completed", result: raw("result") };

@@ -1,9 +1,20 @@
-import { format, type OutputUnit, type Schema, type SchemaDraft, Validator } from "@cfworker/json-schema";
+import {
+  dereference,
+  format,
+  type OutputUnit,
+  type Schema,
+  type SchemaDraft,
+  schemaArrayKeyword,
+  schemaKeyword,
+  schemaMapKeyword,
+  Validator,
+} from "@cfworker/json-schema";
 import { errorMessage } from "../model/errors.ts";
 import type { Request } from "./protocol.ts";
 import { isObject } from "./raw-json.ts";
 
 const MAX_PROBLEMS = 5;
+const TYPES: unknown[] = ["array", "boolean", "integer", "null", "number", "object", "string"];
 
 // In draft 2020-12, and under Yield, `format` only annotates. The validator has no switch for that.
 for (const name of Object.keys(format)) delete format[name];
@@ -41,11 +52,49 @@ function schemaOf(request: Request): unknown {
   return { type: "object", required: ["value"], properties: { value } };
 }
 
+/** The validator finds these faults only when a value reaches them, or takes them for the value's. */
+function requireUsable(schema: unknown, known: Record<string, unknown>): void {
+  if (typeof schema === "boolean") return;
+  if (!isObject(schema)) throw new Error(`${JSON.stringify(schema)} is not a schema`);
+  for (const type of [schema.type ?? []].flat())
+    if (!TYPES.includes(type)) throw new Error(`the type ${JSON.stringify(type)} is not one of ${TYPES.join(", ")}`);
+  for (const pattern of [schema.pattern ?? "", ...Object.keys(schema.patternProperties ?? {})])
+    RegExp(String(pattern), "u");
+  for (const keyword of ["required", "enum", "allOf", "anyOf", "oneOf", "prefixItems"])
+    if (schema[keyword] !== undefined && !Array.isArray(schema[keyword]))
+      throw new Error(`"${keyword}" must be a list`);
+  if (schema.$ref && known[String(schema.__absolute_ref__)] === undefined)
+    throw new Error(`the $ref ${JSON.stringify(schema.$ref)} leads nowhere`);
+  for (const [keyword, value] of Object.entries(schema)) {
+    const isMany = schemaMapKeyword[keyword] === true || (schemaArrayKeyword[keyword] === true && Array.isArray(value));
+    if (isMany) for (const inner of Object.values(value ?? {})) requireUsable(inner, known);
+    else if (schemaKeyword[keyword] === true) requireUsable(value, known);
+  }
+}
+
+/** Why no answer could be checked against a request's schema. Undefined if one can. */
+export function schemaProblem({ id, output_schema: schema }: Request): string | undefined {
+  if (schema === undefined || schema === null) return undefined;
+  try {
+    requireUsable(schema, dereference(schema as Schema));
+    return undefined;
+  } catch (error) {
+    return `The program's schema for "${id}" cannot be used: ${errorMessage(error).split("\n")[0]}.`;
+  }
+}
+
+/** JSON.parse reads 1e999 as Infinity, which the validator takes for an integer. */
+function isFiniteThroughout(value: unknown): boolean {
+  if (typeof value === "number") return Number.isFinite(value);
+  return typeof value !== "object" || value === null || Object.values(value).every(isFiniteThroughout);
+}
+
 /** Why a value does not answer a request, naming the fields. Undefined if it does. */
 export function misfit(request: Request, value: unknown): string | undefined {
   const schema = schemaOf(request);
   if (typeof schema !== "boolean" && !isObject(schema)) return "The skill's schema is not a JSON Schema.";
   try {
+    if (!isFiniteThroughout(value)) return "It holds a number that is too large to represent.";
     const { valid, errors } = new Validator(schema as Schema, draftOf(schema), false).validate(value);
     return valid ? undefined : innermost(errors).slice(0, MAX_PROBLEMS).map(describe).join(" ");
   } catch (error) {

@@ -19,7 +19,7 @@ describe.skipIf(process.platform === "win32")("commands and signals", () => {
     await ended;
     await skill.expectStartedAreDead();
     expect(skill.do("status")).toMatchObject({ exit: 1, status: "interrupted", request: { sequence: 1 } });
-    expect(skill.text("status")).toMatch(/ --retry\n$/);
+    expect(skill.text("status")).toMatch(/ --retry --sequence 1\n$/);
 
     skill.write({ go: "" });
     const result = { exit_code: 0, stdout: "", stderr: "" };

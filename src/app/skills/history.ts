@@ -72,12 +72,24 @@ async function allRuns(runs: RunStore): Promise<ListedRun[]> {
   return all.sort((a, b) => startOf(a) - startOf(b));
 }
 
+function hasChanged(dir: string, { state }: StoredRun): boolean {
+  try {
+    return changedDigest(dir, readManifest(dir), state) !== undefined;
+  } catch (error) {
+    // The manifest could be read when the run began.
+    if (error instanceof TrueupError) return true;
+    throw error;
+  }
+}
+
 export const skillStatus = operation({
   input: z.strictObject(runInSkill),
   readOnly: true,
-  async run({ run, skill }, { cwd }) {
-    const { runs } = openSkill(skill, cwd);
-    return currentPosition(runs, run, runs.read(run));
+  async run({ run, skill }, { cwd }): Promise<Position> {
+    const { dir, runs } = openSkill(skill, cwd);
+    const stored = runs.read(run);
+    const position = await currentPosition(runs, run, stored);
+    return !stored.state.ending && hasChanged(dir, stored) ? { ...position, sources_changed: true } : position;
   },
 });
 

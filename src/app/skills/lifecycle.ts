@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { commandsOf } from "../../skills/protocol.ts";
 import type { RawJson } from "../../skills/raw-json.ts";
-import { closedRefusal, isRepeat, type Refusal, type Response, refusalOf } from "../../skills/responses.ts";
-import { type Asked, LOG_VERSION, statusOf, unsafeToRepeat } from "../../skills/run-state.ts";
+import { closedRefusal, isRepeat, type Refusal, type Response, refusalOf, staleRetry } from "../../skills/responses.ts";
+import { type Asked, LOG_VERSION, type RunState, statusOf, unsafeToRepeat } from "../../skills/run-state.ts";
 import { ifPresent, writeAtomically } from "../../system/files.ts";
 import { invalidInput } from "../operation.ts";
 import type { StubCommand } from "./commands.ts";
@@ -20,6 +20,8 @@ export interface Continuation {
   /** The response is `{"value": …}` made from plain text, which only a question takes. */
   isPlainValue?: boolean;
   retry?: boolean;
+  /** The step that `retry` is meant for. */
+  retrySequence?: number;
   acceptNewDigest?: boolean;
   stubCommand?: StubCommand;
   lockWaitMs?: number;
@@ -35,7 +37,7 @@ async function withRun(skill: SkillFolder, run: OpenRun, work: Work): Promise<Po
     settleCancellation(skill, run);
     return positionOf(run.state, skill.runs.shown, circumstances);
   } finally {
-    run.log.close();
+    run.close();
   }
 }
 
@@ -79,43 +81,35 @@ export async function startRun(skill: SkillFolder, input?: RawJson, stubCommand?
 }
 
 /** Refuses changed sources, unless they are accepted and still do all that the log says. */
-async function bindSources(
+async function refuseSources(
   { dir }: SkillFolder,
   manifest: Manifest,
-  run: OpenRun,
+  state: RunState,
   isAccepted = false,
 ): Promise<Circumstances | undefined> {
-  const to = changedDigest(dir, manifest, run.state);
-  if (to === undefined) return undefined;
   if (!isAccepted)
     return { refusal: { reason: "digest-mismatch", detail: "The skill's sources have changed since the run began." } };
-  const mismatch = await new Replayer(dir, manifest).verify(run.state);
-  if (mismatch) return { refusal: { reason: "diverged", detail: mismatch.reason }, divergence: mismatch.divergence };
-  run.record("digest.migrated", { from: run.state.digest, to, log_version: LOG_VERSION });
-  return undefined;
+  const mismatch = await new Replayer(dir, manifest).verify(state);
+  return mismatch && { refusal: { reason: "diverged", detail: mismatch.reason }, divergence: mismatch.divergence };
 }
 
-function recordResponse(run: OpenRun, response: Response, isPlainValue = false): Refusal | undefined {
-  const { pending } = run.state;
-  if (
-    isPlainValue &&
-    pending?.envelope.sequence === response.sequence &&
-    pending.envelope.request.kind === "agent_task"
-  )
+function refuseResponse(state: RunState, response: Response, isPlainValue = false): Refusal | undefined {
+  const asked = state.pending?.envelope;
+  if (isPlainValue && asked?.sequence === response.sequence && asked.request.kind === "agent_task")
     throw invalidInput(`Step ${response.sequence} is a task, and a value answers a question.`, "Use --result-json.");
-  const refusal = refusalOf(run.state, response);
-  if (refusal) return refusal;
-  const { sequence, result, status } = response;
-  const asked = pending as Asked;
+  return refusalOf(state, response);
+}
+
+function recordResponse(run: OpenRun, { sequence, result, status }: Response): void {
+  const asked = run.state.pending as Asked;
   const { id } = asked.envelope.request;
   if (status === "completed") run.complete(asked, result);
   else run.record("run.failed", { reason: `${id} failed: ${result}`, sequence, request_id: id }, { result });
-  return undefined;
 }
 
 /** Records a response, if there is one, and takes the run on from wherever it stopped. */
 export function continueRun(skill: SkillFolder, id: string, continuation: Continuation): Promise<Position> {
-  const { response, isPlainValue, retry, acceptNewDigest, stubCommand, lockWaitMs } = continuation;
+  const { response, isPlainValue, retry, retrySequence, acceptNewDigest, stubCommand, lockWaitMs } = continuation;
   const work: Work = async (run) => {
     const { state } = run;
     const isRepeated = response !== undefined && isRepeat(state, response);
@@ -125,10 +119,13 @@ export function continueRun(skill: SkillFolder, id: string, continuation: Contin
     if (isRepeated && (state.pending || statusOf(state) !== "interrupted")) return undefined;
 
     const manifest = readManifest(skill.dir);
-    const unbound = await bindSources(skill, manifest, run, acceptNewDigest);
+    const to = changedDigest(skill.dir, manifest, state);
+    const unbound = to && (await refuseSources(skill, manifest, state, acceptNewDigest));
     if (unbound) return unbound;
-    const refusal = fresh && recordResponse(run, fresh, isPlainValue);
+    const refusal = (fresh && refuseResponse(state, fresh, isPlainValue)) ?? staleRetry(state, retrySequence);
     if (refusal) return { refusal };
+    if (to) run.record("digest.migrated", { from: state.digest, to, log_version: LOG_VERSION });
+    if (fresh) recordResponse(run, fresh);
     if (state.pending && commandsOf(state.pending.envelope.request).length > 0) {
       if (!retry && unsafeToRepeat(state).length > 0) return undefined;
       run.record("operation.retried", { sequence: state.pending.envelope.sequence, asked: retry === true });

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { errorMessage, TrueupError } from "../../model/errors.ts";
-import { command } from "../../model/wording.ts";
 import { isObject } from "../../skills/raw-json.ts";
 import { readText } from "../../system/files.ts";
+import { skillFolderHint } from "./nearby.ts";
 
 const MANIFEST_VERSION = 1;
 
@@ -20,8 +20,7 @@ export function readManifest(dir: string): Manifest {
   const text = readText(path);
   if (text === undefined) {
     if (fs.existsSync(join(dir, "main.go"))) return { language: "go", run: ["go", "run", "."], isYield: true };
-    const hint = `Name a skill's folder, or make one with: ${command("skill", "init", dir)}`;
-    throw new TrueupError({ code: "not-a-skill", message: `${dir} has no skill.json.`, hint });
+    throw new TrueupError({ code: "not-a-skill", message: `${dir} has no skill.json.`, hint: skillFolderHint(dir) });
   }
   const invalid = (problem: string, hint?: string): TrueupError =>
     new TrueupError({

@@ -11,25 +11,38 @@ import {
 } from "../../skills/run-state.ts";
 import { endingOf } from "../../skills/verdicts.ts";
 import { LogWriter } from "../../store/log/event-log.ts";
+import type { RunStore, StoredRun } from "./run-store.ts";
 import type { SkillFolder } from "./skill-folder.ts";
 
 /** A run whose lock is held. Its state changes only by an event that has been written. */
 export class OpenRun {
-  private constructor(
-    readonly state: RunState,
-    readonly log: LogWriter,
-  ) {}
+  readonly state: RunState;
+  readonly log: LogWriter;
+  private readonly releases: (() => void)[] = [];
+
+  /** `start` is a stored run, or the data of a new run's first event. */
+  private constructor(runs: RunStore, id: string, start: StoredRun | RawJson) {
+    const contents = typeof start === "string" ? undefined : start.contents;
+    this.log = new LogWriter(runs.path(id, "jsonl"), contents, () => this.releases.push(runs.reclaim(id)));
+    this.state = typeof start === "string" ? startState(this.log.append("run.started", start)) : start.state;
+  }
 
   static create({ dir, runs }: SkillFolder, id: string, digest: string, input?: RawJson): OpenRun {
-    const log = new LogWriter(runs.path(id, "jsonl"));
     const skill = { name: basename(dir), digest };
     const start = { run_id: id, skill, input_digest: sha256(input ?? ""), log_version: LOG_VERSION };
-    return new OpenRun(startState(log.append("run.started", rawObject(start, { input }))), log);
+    return new OpenRun(runs, id, rawObject(start, { input }));
   }
 
   static open({ runs }: SkillFolder, id: string): OpenRun {
-    const { state, contents } = runs.read(id);
-    return new OpenRun(state, new LogWriter(runs.path(id, "jsonl"), contents));
+    return new OpenRun(runs, id, runs.read(id));
+  }
+
+  close(): void {
+    try {
+      this.log.close();
+    } finally {
+      for (const release of this.releases) release();
+    }
   }
 
   record(type: string, values: object, raw: Record<string, RawJson | undefined> = {}): void {
@@ -50,7 +63,7 @@ export class OpenRun {
   end(terminal: Terminal): void {
     const { status, reason, result } = endingOf(this.state, terminal);
     // Some are there already if a crash came between them and the closing event.
-    for (const requirement of terminal.requirements.slice(this.state.requirementsLogged))
+    for (const requirement of terminal.requirements.slice(this.state.requirements.length))
       this.record(requirement.passed ? "requirement.passed" : "requirement.failed", requirement);
     const values = status === "completed" ? { requirements: terminal.requirements.length } : { reason };
     this.record(`run.${status}`, values, { result });

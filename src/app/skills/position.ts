@@ -1,4 +1,5 @@
 import { command } from "../../model/wording.ts";
+import { PARTICULARS, type Particulars, particularsOf } from "../../skills/particulars.ts";
 import type { Divergence, Envelope } from "../../skills/protocol.ts";
 import type { Refusal } from "../../skills/responses.ts";
 import { type RunState, type Status, statusOf, unsafeToRepeat } from "../../skills/run-state.ts";
@@ -17,6 +18,9 @@ export interface Position {
   error?: { code: string; message: string; hint: string };
   /** The commands that take the run on: one for each option of a question, and none once it has ended. */
   next: string[];
+  /** From `status`: the run is open, and the sources are not those that it is bound to. */
+  sources_changed?: boolean;
+  [PARTICULARS]?: Particulars;
 }
 
 export interface Circumstances {
@@ -28,19 +32,26 @@ export interface Circumstances {
 
 const HINTS: Partial<Record<Refusal["reason"], string>> = {
   "digest-mismatch": "Restore the skill's sources, or add --accept-new-digest to go on with the edited program.",
-  diverged: "Restore the skill's sources, put the change behind a version marker, or start a new run.",
+  diverged: "Undo the edit, or put it behind a version marker, and then send this again.",
   "run-closed": "Start a new run.",
   "schema-invalid": "Correct the answer and send it again.",
   "not-answerable": "Check what the command has done, then resume the run with --retry, or cancel it.",
 };
 
-function nextCommands(state: RunState, status: Status, shown: string, flags: string[]): string[] {
+function nextCommands(state: RunState, status: Status, shown: string, refusal?: Refusal): string[] {
+  const flags = refusal?.reason === "digest-mismatch" ? ["--accept-new-digest"] : [];
   const line = (verb: string, ...rest: string[]): string =>
     command("skill", verb, state.runId, "--skill", shown, ...flags, ...rest);
   if (state.ending) return [];
+  if (refusal?.reason === "diverged")
+    return [line("cancel"), command("skill", "run", shown, ...(state.input === "null" ? [] : ["--input", "FILE"]))];
   if (status === "running") return [line("status")];
   if (status !== "waiting" || !state.pending)
-    return [unsafeToRepeat(state).length > 0 ? line("resume", "--retry") : line("resume")];
+    return [
+      unsafeToRepeat(state).length > 0
+        ? line("resume", "--retry", "--sequence", String(state.answered.length + 1))
+        : line("resume"),
+    ];
   const { sequence, request } = state.pending.envelope;
   const respond = (...answer: string[]): string => line("respond", "--sequence", String(sequence), ...answer);
   if (request.kind !== "ask_user") return [respond("--result-json", "JSON")];
@@ -73,7 +84,8 @@ export function positionOf(state: RunState, shown: string, circumstances: Circum
     ...(reason !== undefined && { reason }),
     ...(divergence && { divergence }),
     ...(error && { error }),
-    next: nextCommands(state, status, shown, refusal?.reason === "digest-mismatch" ? ["--accept-new-digest"] : []),
+    next: nextCommands(state, status, shown, refusal),
+    [PARTICULARS]: particularsOf(state),
   };
 }
 

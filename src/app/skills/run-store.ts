@@ -9,6 +9,7 @@ import { withLock } from "../../store/lock.ts";
 import { damagedLog, type LogContents, readLog } from "../../store/log/event-log.ts";
 import { confinedPath } from "../../store/workspace/layout.ts";
 import { ifPossible, ifPresent, writeAtomically } from "../../system/files.ts";
+import { isSkill, skillFolderHint } from "./nearby.ts";
 
 const RUN_ID = /^\w[\w-]*$/;
 /** Long enough to outwait another reader's look at the lock. */
@@ -77,6 +78,8 @@ export class RunStore {
         throw error instanceof ImpossibleEvent ? damagedLog(path, `event ${event.seq}`, error.message) : error;
       }
     }
+    if (state && state.runId !== id)
+      throw damagedLog(path, "event 1", `this is the log of ${state.runId}, under another name`);
     return state && { state, contents };
   }
 
@@ -88,6 +91,18 @@ export class RunStore {
 
   locked<Result>(id: string, work: () => Result | Promise<Result>, waitMs?: number): Promise<Result> {
     return withLock(this.path(id, "lock"), work, waitMs);
+  }
+
+  /** After the state folder was deleted under a supervisor, takes the new lock. Returns what releases it. */
+  reclaim(id: string): () => void {
+    this.prepare();
+    let release = (): void => {};
+    const released = new Promise<void>((done) => {
+      release = done;
+    });
+    // It is refused if the old lock file survived, and that one is ours already.
+    this.locked(id, () => released, 0).catch(() => {});
+    return release;
   }
 
   /** Runs `work` under the lock, unless a supervisor is at work on the run. */
@@ -110,10 +125,13 @@ export class RunStore {
   }
 
   private unknown(problem: string): TrueupError {
+    const list = command("skill", "list", "--skill", this.shown);
     return new TrueupError({
       code: "unknown-run",
       message: `The skill in ${this.shown} ${problem}.`,
-      hint: `Name the skill's folder with --skill. To see its runs: ${command("skill", "list", "--skill", this.shown)}`,
+      hint: isSkill(this.root)
+        ? `Name the skill's folder with --skill. To see its runs: ${list}`
+        : skillFolderHint(this.root),
     });
   }
 }

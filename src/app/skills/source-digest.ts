@@ -9,6 +9,9 @@ const YIELD_SOURCE =
   /\.(go|ts|js|mjs|py)$|^(SKILL\.md|skill\.json|go\.mod|package\.json|pyproject\.toml|requirements\.txt)$/;
 /** Not every file: commands run in the skill's folder and write there, and so do package managers. */
 const MORE_SOURCE = /\.(rs|[cm]ts|cjs|[jt]sx|sh)$|^Cargo\.toml$/;
+/** JSON counts only where a source imports it, since answers and reports are saved beside a skill too. */
+const JSON_IMPORT =
+  /(?:\b(?:from|import|require|include_str!|include_bytes!)[\s(]*["'`]|\/\/go:embed )([^"'`\n]+?\.json)\b/g;
 const INSTALLED = new Set(["node_modules", "__pycache__"]);
 /** At the top of a skill. Deeper down these are ordinary names for modules. */
 const NOT_SOURCE = new Set(["fixtures", "target", "dist", "build", "venv"]);
@@ -17,17 +20,30 @@ interface Profile {
   skips(folder: string, name: string): boolean;
   takes(path: string, name: string): boolean;
   content(bytes: Buffer): Buffer;
+  takesImportedJson?: boolean;
 }
 
-function digestWith(dir: string, { skips, takes, content }: Profile): string {
+function jsonImports(dir: string, source: string): string[] {
+  if (source.endsWith(".md")) return [];
+  const imports = fs.readFileSync(join(dir, source), "utf8").matchAll(JSON_IMPORT);
+  return [...imports].map(([, path = ""]) => posix.join(posix.dirname(source), path));
+}
+
+function digestWith(dir: string, { skips, takes, content, takesImportedJson }: Profile): string {
   const filesIn = (folder: string): string[] =>
     fs.readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
       const path = posix.join(folder, entry.name);
       if (entry.isDirectory()) return entry.name.startsWith(".") || skips(path, entry.name) ? [] : filesIn(path);
-      return takes(path, entry.name) && ifPresent(() => fs.statSync(join(dir, path)))?.isFile() ? [path] : [];
+      const isCandidate = takes(path, entry.name) || entry.name.endsWith(".json");
+      return isCandidate && ifPresent(() => fs.statSync(join(dir, path)))?.isFile() ? [path] : [];
     });
+  const candidates = filesIn("");
+  const sources = new Set(candidates.filter((path) => takes(path, posix.basename(path))));
+  if (takesImportedJson && sources.size < candidates.length)
+    for (const path of [...sources].flatMap((source) => jsonImports(dir, source)))
+      if (candidates.includes(path)) sources.add(path);
   const hash = createHash("sha256");
-  for (const path of filesIn("").sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))) {
+  for (const path of [...sources].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)))) {
     const bytes = content(fs.readFileSync(join(dir, path)));
     hash.update(`${path}\0${bytes.length}\0`).update(bytes);
   }
@@ -35,7 +51,7 @@ function digestWith(dir: string, { skips, takes, content }: Profile): string {
 }
 
 /** What a run is bound to. Logs store it, so the choice of files is part of their format. */
-export function sourceDigest(dir: string, { run }: Manifest): string {
+export function sourceDigest(dir: string, { run, isYield }: Manifest): string {
   // A script that the manifest names is source, whatever it is called. What Cargo built is not.
   const named = run
     .map((word) => posix.normalize(word.replaceAll("\\", "/")))
@@ -48,6 +64,7 @@ export function sourceDigest(dir: string, { run }: Manifest): string {
     skips: (folder, name) =>
       INSTALLED.has(name) || (isGenerated(folder, name) && !named.some((path) => path.startsWith(`${folder}/`))),
     takes: (path, name) => YIELD_SOURCE.test(name) || MORE_SOURCE.test(name) || named.includes(path),
+    takesImportedJson: !isYield,
     // Git may change line ends on checkout.
     content: (bytes) =>
       bytes.includes("\r\n") ? Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1") : bytes,

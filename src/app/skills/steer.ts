@@ -93,13 +93,22 @@ export const resumeSkill = operation({
     response: z.optional(name),
     responseJson: text,
     retry: flag,
+    sequence: z.optional(z.int().check(z.minimum(1))),
     acceptNewDigest: flag,
   }),
   readOnly: false,
-  async run({ run, skill, response: file, responseJson, retry, acceptNewDigest }, { cwd, lockWaitMs }) {
+  async run({ run, skill, response: file, responseJson, retry, sequence, acceptNewDigest }, { cwd, lockWaitMs }) {
+    if (sequence !== undefined && !retry)
+      throw invalidInput("--sequence names the step to retry.", "Add --retry, or answer a step with respond.");
     const json = jsonFrom(cwd, "The response", file, responseJson);
     const response = json === undefined ? undefined : readEnvelope(json);
-    return continueRun(openSkill(skill, cwd), run, { response, retry, acceptNewDigest, lockWaitMs });
+    return continueRun(openSkill(skill, cwd), run, {
+      response,
+      retry,
+      retrySequence: sequence,
+      acceptNewDigest,
+      lockWaitMs,
+    });
   },
 });
 

@@ -3,7 +3,7 @@ import { command } from "../../model/wording.ts";
 import { needsResponse, type Observation, type Request } from "../../skills/protocol.ts";
 import type { RawJson } from "../../skills/raw-json.ts";
 import type { Asked } from "../../skills/run-state.ts";
-import { misfit } from "../../skills/schema.ts";
+import { misfit, schemaProblem } from "../../skills/schema.ts";
 import { Interrupted } from "../../system/processes/shell.ts";
 import { invalidInput } from "../operation.ts";
 import { Commands, type StubCommand } from "./commands.ts";
@@ -36,7 +36,6 @@ export class Supervisor {
   /** This runs a pending command, so the caller must have settled that it may run again. */
   async advance(): Promise<void> {
     const marker = this.skill.runs.path(this.run.state.runId, "cancel");
-    fs.mkdirSync(this.scratch, { recursive: true });
     const watch = setInterval(() => fs.existsSync(marker) && this.cancel(), CANCEL_POLL_MS);
     try {
       while (!this.isCancelled && (await this.takeStep()));
@@ -75,7 +74,9 @@ export class Supervisor {
   }
 
   private async accept(step: Step): Promise<boolean> {
-    const mismatch = await new Replayer(this.skill.dir, this.manifest).judge(this.run.state, step);
+    const unusable = step.type === "request" ? schemaProblem(step.request) : undefined;
+    const judged: Step = unusable === undefined ? step : { type: "failure", reason: unusable };
+    const mismatch = await new Replayer(this.skill.dir, this.manifest).judge(this.run.state, judged);
     if (mismatch?.divergence) this.run.record("replay.diverged", mismatch.divergence);
     else if (mismatch) this.run.record("execution.failed", mismatch);
     else if (step.type === "request") this.run.request(step.requestText);

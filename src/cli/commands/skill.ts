@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { TrueupError } from "../../model/errors.ts";
 import { action } from "../action.ts";
-import { jsonOrStdin, positionOutcome, type RespondOptions, respondOutcome } from "../skill-outcomes.ts";
+import { exactJson, jsonOrStdin, positionOutcome, type RespondOptions, respondOutcome } from "../skill-outcomes.ts";
 import { addSkillAuthoringCommands } from "./skill-authoring.ts";
 
 interface InSkill {
@@ -11,6 +11,7 @@ interface InSkill {
 interface ResumeOptions extends InSkill {
   response?: string;
   retry?: boolean;
+  sequence?: number;
   acceptNewDigest?: boolean;
 }
 
@@ -69,12 +70,13 @@ export function addSkillCommands(program: Command): void {
   onRun("resume", "go on after an interruption, or answer with a whole yield.v1 response")
     .option("--response <file>", "a response envelope; - reads standard input")
     .option("--retry", "run an interrupted command again")
+    .option("--sequence <n>", "with --retry: only if the run is still at this step", Number)
     .option(...ACCEPT)
     .action(
       action<ResumeOptions>(async ({ args: [run = ""], options, environment }) => {
-        const { skill, retry, acceptNewDigest } = options;
+        const { skill, retry, sequence, acceptNewDigest } = options;
         const { file: response, json: responseJson } = await jsonOrStdin(options.response);
-        const input = { run, skill, response, responseJson, retry, acceptNewDigest };
+        const input = { run, skill, response, responseJson, retry, sequence, acceptNewDigest };
         return positionOutcome(await (await steer()).resumeSkill.run(input, environment));
       }),
     );
@@ -105,14 +107,19 @@ export function addSkillCommands(program: Command): void {
           return { result, text: async () => (await report()).runsText(result) };
         }
         const result = await inspectSkillRun.run({ run, skill }, environment);
-        return { result, text: async () => (await report()).inspectionText(result) };
+        return { result, json: () => exactJson(result), text: async () => (await report()).inspectionText(result) };
       }),
     );
 
   onRun("replay", "check that the program still does what a run's log says; no command is run").action(
     action<InSkill>(async ({ args: [run = ""], options: { skill }, environment }) => {
       const result = await (await history()).replaySkillRun.run({ run, skill }, environment);
-      return { result, ok: result.deterministic, text: async () => (await report()).replayText(result) };
+      return {
+        result,
+        ok: result.deterministic,
+        json: () => exactJson(result),
+        text: async () => (await report()).replayText(result),
+      };
     }),
   );
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { TrueupError } from "../../model/errors.ts";
-import { ifPossible } from "../../system/files.ts";
+import { ifPossible, writeAtomically } from "../../system/files.ts";
 
 export interface LoggedEvent {
   /** Counts from 1, with no gaps. */
@@ -61,15 +61,26 @@ export function readLog(path: string): LogContents {
   return { events, intactBytes: bytes.length, lacksLineEnd: bytes.length > 0 && bytes.at(-1) !== LINE_FEED };
 }
 
+function lostLog(path: string): TrueupError {
+  return new TrueupError({
+    code: "lost-log",
+    message: `${path} was deleted or replaced while it was in use, so the last step is not recorded.`,
+    hint: "Check what that step has done, and keep commands away from the log's folder.",
+  });
+}
+
 /** Appends to a log. Its user holds a lock from before reading `contents` until `close`. */
 export class LogWriter {
   private descriptor: number | undefined;
+  private inode: bigint | undefined;
   private count: number;
   private isSynced = true;
 
+  /** `onRestore` is called when the file was deleted under the writer, and has been put back. */
   constructor(
     private readonly path: string,
     private readonly contents: LogContents = { events: [], intactBytes: 0, lacksLineEnd: false },
+    private readonly onRestore?: () => void,
   ) {
     this.count = contents.events.length;
   }
@@ -79,7 +90,7 @@ export class LogWriter {
     const [seq, at] = [this.count + 1, new Date().toISOString()];
     const line = `{"seq":${seq},"type":${JSON.stringify(type)},"at":"${at}","data":${data}}`;
     const event = { seq, type, at, data: JSON.parse(data), line };
-    this.descriptor ??= this.open();
+    this.descriptor = this.descriptor === undefined ? this.open() : this.keptInPlace(this.descriptor);
     fs.writeFileSync(this.descriptor, `${line}\n`);
     this.count = seq;
     this.isSynced = false;
@@ -92,16 +103,43 @@ export class LogWriter {
   }
 
   close(): void {
-    this.sync();
-    if (this.descriptor !== undefined) fs.closeSync(this.descriptor);
+    if (this.descriptor === undefined) return;
+    try {
+      this.descriptor = this.keptInPlace(this.descriptor);
+      this.sync();
+    } finally {
+      fs.closeSync(this.descriptor);
+    }
+  }
+
+  /** A command such as `git clean -xfd` can unlink the log. Its bytes are then only behind the descriptor. */
+  private keptInPlace(descriptor: number): number {
+    const atPath = fs.statSync(this.path, { bigint: true, throwIfNoEntry: false });
+    if (atPath && atPath.ino === this.inode) return descriptor;
+    if (atPath) throw lostLog(this.path);
+    const bytes = Buffer.alloc(fs.fstatSync(descriptor).size);
+    if (fs.readSync(descriptor, bytes, 0, bytes.length, 0) < bytes.length) throw lostLog(this.path);
+    writeAtomically(this.path, bytes);
+    this.onRestore?.();
+    const restored = this.openToAppend();
+    fs.closeSync(descriptor);
+    this.isSynced = false;
+    return restored;
+  }
+
+  private openToAppend(): number {
+    const descriptor = fs.openSync(this.path, "a+");
+    this.inode = fs.fstatSync(descriptor, { bigint: true }).ino;
+    return descriptor;
   }
 
   private open(): number {
     const { intactBytes, lacksLineEnd } = this.contents;
+    const size = fs.statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+    if (size < intactBytes) throw lostLog(this.path);
     // By path, since Windows cannot truncate through a descriptor that appends.
-    if ((fs.statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) > intactBytes)
-      fs.truncateSync(this.path, intactBytes);
-    const descriptor = fs.openSync(this.path, "a");
+    if (size > intactBytes) fs.truncateSync(this.path, intactBytes);
+    const descriptor = this.openToAppend();
     if (lacksLineEnd) fs.writeFileSync(descriptor, "\n");
     if (intactBytes === 0) syncFolder(dirname(this.path));
     return descriptor;

@@ -1,0 +1,34 @@
+import { type CommandResult, commandsOf } from "./protocol.ts";
+import type { RawJson } from "./raw-json.ts";
+import type { RunState } from "./run-state.ts";
+
+/** A symbol, so that what is kept for printing a position adds no key to its JSON. */
+export const PARTICULARS = Symbol("particulars");
+
+export interface Particulars {
+  /** As logged, since parsing rounds large integers. */
+  requestText?: RawJson;
+  resultText?: RawJson;
+  /** The requirement that blocked the run. */
+  unmet?: string;
+  lastCommand?: CommandResult & { command: string };
+}
+
+/** Of parallel commands, the last that failed. */
+function lastCommandOf({ answered }: RunState): Particulars["lastCommand"] {
+  const step = answered.findLast(({ envelope }) => commandsOf(envelope.request).length > 0);
+  if (!step) return undefined;
+  const results: CommandResult[] = [JSON.parse(step.result)].flat();
+  const ran = commandsOf(step.envelope.request).map(({ command }, index) => ({
+    ...(results[index] as CommandResult),
+    command,
+  }));
+  return ran.findLast(({ exit_code }) => exit_code !== 0) ?? ran.at(-1);
+}
+
+export function particularsOf(state: RunState): Particulars {
+  const { ending, pending, requirements } = state;
+  if (!ending) return { requestText: pending?.requestText };
+  const unmet = ending.status === "blocked" ? requirements.find(({ passed }) => !passed)?.claim : undefined;
+  return unmet === undefined ? { resultText: ending.result } : { unmet, lastCommand: lastCommandOf(state) };
+}
