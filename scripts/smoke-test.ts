@@ -43,6 +43,9 @@ try {
   fs.writeFileSync(join(folder, "src/cart.ts"), "export const MAX_LINES = 51");
   assert.equal(trueup("check").status, 1);
 
+  trueup("skill", "init", "skills/hello");
+  assert.equal(trueup("skill", "test", "skills/hello").status, 0);
+
   fs.writeFileSync(
     join(folder, "use.ts"),
     'import { check } from "trueup";\nconst ok: boolean = (await check()).ok;\nexport default ok;\n',

@@ -7,6 +7,8 @@ import { EXIT, print, printJson, progressBar } from "./terminal.ts";
 export interface Outcome {
   result: unknown;
   text(): string | Promise<string>;
+  /** `result` as JSON, where it holds numbers that JavaScript would round. */
+  json?(): Promise<string | undefined>;
   /** False exits 1. */
   ok?: boolean;
 }
@@ -25,11 +27,16 @@ export function action<Options>(
   return async function () {
     const options = this.optsWithGlobals() as Options & { json?: boolean; C?: string };
     const environment = { cwd: resolve(options.C ?? "."), onProgress: progressBar() };
-    const { result, text, ok = true } = await run({ args: this.args, options, environment });
-    process.exitCode = ok ? EXIT.holds : EXIT.failed;
-    if (options.json) printJson(result);
-    else print(await text());
+    await present(await run({ args: this.args, options, environment }), options.json === true);
   };
+}
+
+export async function present({ result, text, json, ok = true }: Outcome, asJson: boolean): Promise<void> {
+  process.exitCode = ok ? EXIT.holds : EXIT.failed;
+  const exact = asJson ? await json?.() : undefined;
+  if (exact !== undefined) process.stdout.write(`${exact}\n`);
+  else if (asJson) printJson(result);
+  else print(await text());
 }
 
 /** For an option that can be given several times. */
