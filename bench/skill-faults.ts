@@ -59,7 +59,7 @@ async function positionIn(dir: string): Promise<Position | undefined> {
 function nextArguments(position: Position | undefined): string[] {
   if (!position) return ["run", "."];
   const { run_id, status, request, next } = position;
-  if (status !== "waiting") return ["resume", run_id, ...(next[0]?.endsWith("--retry") ? ["--retry"] : [])];
+  if (status !== "waiting") return ["resume", run_id, ...(next[0]?.includes(" --retry") ? ["--retry"] : [])];
   return ["respond", run_id, "--sequence", `${request?.sequence}`, "--value", `answer ${request?.sequence}`];
 }
 
