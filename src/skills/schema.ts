@@ -44,8 +44,18 @@ function describe({ instanceLocation, keyword, error }: OutputUnit): string {
   return field === "" ? problem : `\`${field}\`: ${problem}`;
 }
 
+/** Yield, Python and Rust allow `\-` and `\_` in a pattern. The validator's Unicode mode needs them as character codes. */
+function withPortablePatterns(schema: unknown): unknown {
+  const coded = (escaped: string, sign: string): string =>
+    /[ -#%-',:-=>@_`~-]/.test(sign) ? `\\x${sign.charCodeAt(0).toString(16)}` : escaped;
+  return JSON.parse(JSON.stringify(schema), (key, value) =>
+    key === "pattern" && typeof value === "string" ? value.replace(/\\(.)/g, coded) : value,
+  );
+}
+
 function schemaOf(request: Request): unknown {
-  if (request.kind !== "ask_user" || (request.output_schema ?? null) !== null) return request.output_schema ?? true;
+  if (request.kind !== "ask_user" || (request.output_schema ?? null) !== null)
+    return withPortablePatterns(request.output_schema ?? true);
   // A program without an SDK may give options and no schema. They bind all the same.
   const values = request.payload.options?.map(({ value }) => value) ?? [];
   const value = values.length > 0 ? { enum: values } : { type: "string" };
@@ -76,7 +86,8 @@ function requireUsable(schema: unknown, known: Record<string, unknown>): void {
 export function schemaProblem({ id, output_schema: schema }: Request): string | undefined {
   if (schema === undefined || schema === null) return undefined;
   try {
-    requireUsable(schema, dereference(schema as Schema));
+    const portable = withPortablePatterns(schema);
+    requireUsable(portable, dereference(portable as Schema));
     return undefined;
   } catch (error) {
     return `The program's schema for "${id}" cannot be used: ${errorMessage(error).split("\n")[0]}.`;

@@ -91,7 +91,7 @@ test("a failed requirement is shown as not met, with the last command", () => {
 });
 
 test("a schema that cannot be used is the program's fault, and is never asked", () => {
-  const unusable = [{ pattern: "^[A-Z]+\\-\\d+$" }, { items: { type: "str" } }, { $ref: "#/no" }, { required: true }];
+  const unusable = [{ pattern: "[" }, { items: { type: "str" } }, { $ref: "#/no" }, { required: true }];
   for (const schema of unusable) expect(schemaProblem(task({ properties: { a: schema } }))).toContain("cannot be used");
   const usable = { properties: { type: { $ref: "#/$defs/a" } }, $defs: { a: { const: { type: "str" } } } };
   expect(schemaProblem(task(usable))).toBeUndefined();
@@ -134,4 +134,14 @@ test("a log under another run's name is refused, and a forgotten --skill names t
   skill.write({ ".yield/runs/run_copy.jsonl": skill.read(skill.logFile) });
   skill.id = "run_copy";
   expect(skill.answer(2, "yes").error.code).toBe("damaged-log");
+});
+
+test("a pattern may escape punctuation, as other validators allow", () => {
+  const request = { id: "t", kind: "agent_task", payload: {}, output_schema: { pattern: "^[A-Z\\_]+\\-\\d+\\.$" } };
+  expect(schemaProblem(request)).toBeUndefined();
+  expect(["A_B-12.", "A_B+12.", "A_B-12x"].map((value) => misfit(request, value) === undefined)).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
