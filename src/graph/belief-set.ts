@@ -22,6 +22,7 @@ export class BeliefSet {
   /** More than one belief has an id when a merge brought two together. */
   readonly byId: ReadonlyMap<string, Belief[]>;
   private readonly successors = new Map<string, Belief[]>();
+  private governing: readonly GoverningLink[] | undefined;
   private readonly textDigests = new Map<Belief, string>();
 
   constructor(files: readonly BeliefFile[]) {
@@ -58,11 +59,12 @@ export class BeliefSet {
     );
   }
 
-  /** The links that gate. */
-  governingLinks(): GoverningLink[] {
-    return this.all
+  /** The links that gate. Each call gives the same objects, so they can be compared and put in sets. */
+  governingLinks(): readonly GoverningLink[] {
+    this.governing ??= this.all
       .filter((belief) => this.isInForce(belief))
       .flatMap((belief) => belief.links.filter((link) => !link.proposed).map((link) => ({ belief, link })));
+    return this.governing;
   }
 
   servedBy(belief: Belief): Belief[] {

@@ -65,6 +65,11 @@ export function ownName(symbol: Pick<SymbolFacts, "name" | "owner">): string {
   return symbol.owner === "" ? symbol.name : symbol.name.slice(symbol.owner.length + 1);
 }
 
+/** `Cart`, for `Cart.add`, and "" for a name with no dot. */
+export function outerName(dotted: string): string {
+  return dotted.slice(0, Math.max(dotted.lastIndexOf("."), 0));
+}
+
 export function lastName(dotted: string): string {
   return dotted.slice(dotted.lastIndexOf(".") + 1);
 }

@@ -48,7 +48,7 @@ export const confirm = operation({
   },
 });
 
-async function chosenLinks(session: Session, { from, to, proposed }: Request): Promise<GoverningLink[]> {
+async function chosenLinks(session: Session, { from, to, proposed }: Request): Promise<readonly GoverningLink[]> {
   const { beliefs } = session;
   const belief = from === undefined || to.length === 0 ? undefined : beliefs.require(from);
   if (belief)

@@ -25,7 +25,11 @@ export interface DriftResult {
 const MAX_FILES_WITH_HISTORY = 50;
 
 /** The links of a belief and of whatever serves it, or of a plan's tasks. */
-export function linksOf(beliefs: BeliefSet, from: string | undefined, links: GoverningLink[]): GoverningLink[] {
+export function linksOf(
+  beliefs: BeliefSet,
+  from: string | undefined,
+  links: readonly GoverningLink[],
+): readonly GoverningLink[] {
   if (from === undefined) return links;
   if (from.startsWith("plan:")) {
     const { file } = requirePlan(beliefs, from);

@@ -54,7 +54,8 @@ export async function hook(call: HookCall): Promise<string> {
   let silence = "";
   const failures: unknown[] = [];
   try {
-    root = findRoot(realPath(call.cwd));
+    const started = realPath(call.cwd);
+    root = findRoot(started);
     if (call.host === "git") {
       if (root !== undefined) await (await import("./after-commit.ts")).refreshAfterCommit(root, hurried(root));
       return "";
@@ -74,9 +75,7 @@ export async function hook(call: HookCall): Promise<string> {
     const files = event.kind === "edit" ? event.files.map((file) => realPath(resolve(cwd, file))) : [];
     // An edited file may belong to a work tree, or to a package with a workspace of its own, below the agent's folder.
     root = findRoot(cwd) ?? root;
-    const inside = files.filter((file) =>
-      [root ?? cwd, realPath(call.cwd)].some((base) => pathWithin(base, file) !== undefined),
-    );
+    const inside = files.filter((file) => [root ?? cwd, started].some((base) => pathWithin(base, file) !== undefined));
     const byRoot =
       event.kind === "edit" ? groupBy(inside, (file) => findRoot(dirname(file)) ?? root) : new Map([[root, []]]);
     const texts: (string | undefined)[] = [];
@@ -143,9 +142,7 @@ async function answer(
         .filter(({ belief }) => [belief, ...beliefs.servedBy(belief)].some(({ file }) => files.includes(file)))
     : [];
   const displaced = linksDisplacedTo(workspace, files);
-  const links = [
-    ...groupBy([...linksBehind(beliefs, files), ...reworded, ...displaced], ({ link }) => link).values(),
-  ].flatMap((same) => same.slice(0, 1));
+  const links = [...new Set([...linksBehind(beliefs, files), ...reworded, ...displaced])];
   if (links.length === 0 && !conversation.isSearching) return undefined;
   const { briefAfterEdit } = await import("./after-edit.ts");
   const text = call.render(await briefAfterEdit({ workspace, files, links, displaced, conversation }, hurried(root)));

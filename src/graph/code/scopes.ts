@@ -1,4 +1,4 @@
-import { type ImportFacts, isType, lastName, ownName, qualify } from "../../languages/file-facts.ts";
+import { type ImportFacts, isType, lastName, outerName, ownName, qualify } from "../../languages/file-facts.ts";
 import type { Language, ModulePlace, NamePath } from "../../languages/language.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { groupBy, remembered } from "../../model/order.ts";
@@ -60,7 +60,7 @@ export class Scopes {
   ownerOf(file: string, owner: string): SymbolRef | undefined {
     const here = findSymbol(this.code, file, owner);
     if (here) return here;
-    const meaning = this.lookup(file, outerScope(owner), lastName(owner));
+    const meaning = this.lookup(file, outerName(owner), lastName(owner));
     return meaning?.kind === "symbol" ? meaning.ref : undefined;
   }
 
@@ -134,7 +134,7 @@ export class Scopes {
         (!isNamespace && language.references.implicitSelf ? this.inherited(file, scope, name) : undefined);
       if (found) return found;
       if (scope === "") break;
-      scope = ref ? ref.symbol.owner : outerScope(scope);
+      scope = ref ? ref.symbol.owner : outerName(scope);
     }
     return this.unimported(file, innermost, name);
   }
@@ -264,15 +264,11 @@ export class Scopes {
   }
 
   private moduleAround(file: string, innermost: string): ModulePlace {
-    for (let scope = innermost; scope !== ""; scope = outerScope(scope)) {
+    for (let scope = innermost; scope !== ""; scope = outerName(scope)) {
       if (findSymbol(this.code, file, scope)?.symbol.kind === "module") return { file, scope };
     }
     return { file };
   }
-}
-
-function outerScope(scope: string): string {
-  return scope.slice(0, Math.max(scope.lastIndexOf("."), 0));
 }
 
 /** Symbols of one family can refer to each other, and be moved between its languages. */

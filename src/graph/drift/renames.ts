@@ -2,6 +2,7 @@ import {
   decodeReference,
   isCalledImplicitly,
   lastName,
+  outerName,
   ownName,
   type SymbolFacts,
 } from "../../languages/file-facts.ts";
@@ -144,7 +145,7 @@ export class Renames {
     if (symbol.name === past.name) return false;
     const [oldName, newName] = [lastName(past.name), ownName(symbol)];
     if (oldName !== newName && (isCalledImplicitly(oldName) || isCalledImplicitly(newName))) return true;
-    const oldOwner = ownerIn(past.name);
+    const oldOwner = outerName(past.name);
     if (oldOwner === "" || lastName(oldOwner) === lastName(symbol.owner)) return false;
     const kind = this.resolver.scopes.ownerOf(past.path, oldOwner)?.symbol.kind;
     return kind !== undefined && kind !== "module";
@@ -152,7 +153,7 @@ export class Renames {
 
   /** A member's owner was renamed, rather than the member moved to another type, only if the old owner is gone. */
   private assumeOwners(now: SymbolRef, past: PastSymbol, assumptions: Assumptions): void {
-    const pastOwner = ownerIn(past.name);
+    const pastOwner = outerName(past.name);
     if (pastOwner === "" || now.symbol.owner === "" || pastOwner === now.symbol.owner) return;
     const { scopes } = this.resolver;
     const owner = scopes.ownerOf(now.path, now.symbol.owner);
@@ -190,10 +191,6 @@ export class Renames {
       return steps.at(-1) === undefined && external === undefined;
     });
   }
-}
-
-function ownerIn(dotted: string): string {
-  return dotted.slice(0, Math.max(dotted.lastIndexOf("."), 0));
 }
 
 /** In `tools.slug()`, the name before the symbol's follows its file, or its folder as in Go. */

@@ -1,3 +1,5 @@
+import { blank } from "../shared/code-rewrites.ts";
+
 /**
  * Rewrites valid code that the grammars refuse. Nodes keep the original text, and strings, templates and JSX text are
  * fingerprinted from it, so a match inside one of those or inside a comment does no harm.
@@ -20,10 +22,6 @@ const IMPORT_TYPE = new RegExp(
 /** The last character of the indent before a member that the grammar takes for the rest of the line above. */
 const AMBIGUOUS_MEMBER =
   /[ \t](?=<(?:\n|(?:const )?\w+(?: extends |,| =|>\())|(?:in|instanceof)\??:|\[\w+: (?:string|number|symbol)\]:)(?<=^[ \t]+)/gm;
-
-function blank(text: string): string {
-  return " ".repeat(text.length);
-}
 
 /**
  * The grammars refuse a bare `&` in JSX. A `|` is valid wherever an `&` is, and the tree's wrong precedence does not

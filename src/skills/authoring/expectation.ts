@@ -1,4 +1,5 @@
 import { excerpt } from "../../model/wording.ts";
+import { isObject } from "../raw-json.ts";
 import type { Step } from "./playback.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -36,10 +37,6 @@ function differences(expected: unknown, actual: unknown, path: string): string[]
   if (isObject(expected) && isObject(actual))
     return Object.entries(expected).flatMap(([key, value]) => differences(value, actual[key], `${path}.${key}`));
   return expected === actual ? [] : [`${path} is ${shown(actual)}, and should be ${shown(expected)}.`];
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function shown(value: unknown): string {
