@@ -7,6 +7,9 @@ import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { DIALECTS } from "../src/graph/import/yigraf/dialects.ts";
 import { LANGUAGES } from "../src/languages/registry.ts";
+import { buildCapture } from "./build/capture.ts";
+import { buildCompiler } from "./build/compiler.ts";
+import { buildSandbox } from "./build/sandbox.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -87,9 +90,10 @@ async function bundle(): Promise<Metafile[]> {
       format: "cjs",
     }),
   ]);
+  const extras = await Promise.all([buildCapture, buildCompiler, buildSandbox].map((part) => part(common)));
   fs.writeFileSync(join(dist, "cli/package.json"), '{ "type": "commonjs" }\n');
   fs.chmodSync(join(root, manifest.bin.trueup), 0o755);
-  return bundles.flatMap(({ metafile }) => metafile ?? []);
+  return [...bundles, ...extras.flat()].flatMap(({ metafile }) => metafile ?? []);
 }
 
 const programIsSeparate: Plugin = {

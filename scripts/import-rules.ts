@@ -20,8 +20,8 @@ const ALLOWED: Record<string, readonly string[]> = {
 /** Renderers name the results that they print, but call no use case. */
 const TYPES_ONLY: Record<string, readonly string[]> = { report: ["app"] };
 /** Where verdicts are decided, so the same input must give the same answer. */
-const PURE = ["graph"];
-const IMPURE = /\b(?:Date\.now|new Date|Math\.random|process\.\w+)|from "node:[\w/]+"/;
+const PURE = ["graph", "facts", "agent"];
+const IMPURE = /\b(?:Date\.now|new Date|Math\.random|process\.\w+)|from "node:(?!(?:crypto|path|util|zlib)")[\w/]+"/;
 
 const IMPORT = /(import type |typeof )?(?:[\w\s{},*]*\bfrom |import\(|import )"(\.[^"]*)"/g;
 

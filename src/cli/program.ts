@@ -1,10 +1,12 @@
 import { Command, CommanderError } from "commander";
 import { TrueupError } from "../model/errors.ts";
 import { VERSION } from "../system/build-id.ts";
+import { addAgentCommands } from "./commands/agent.ts";
 import { addAgentDoorCommands } from "./commands/agent-doors.ts";
 import { addBeliefCommands } from "./commands/beliefs.ts";
 import { addCodeCommands } from "./commands/code.ts";
 import { addContextCommands } from "./commands/context.ts";
+import { addFactsCommands } from "./commands/facts.ts";
 import { addGateCommands } from "./commands/gate.ts";
 import { addHostCommands } from "./commands/host.ts";
 import { addImportCommands } from "./commands/import.ts";
@@ -28,7 +30,9 @@ export function createProgram(): Command {
     addContextCommands,
     addMemoryCommands,
     addCodeCommands,
+    addFactsCommands,
     addSkillCommands,
+    addAgentCommands,
     addHostCommands,
     addImportCommands,
     addAgentDoorCommands,

@@ -2,6 +2,8 @@ import type { IndirectPolicy } from "../../graph/drift/anchor.ts";
 import { LANGUAGES } from "../../languages/registry.ts";
 import { nearest } from "../../model/nearest.ts";
 import type { IndexSettings } from "../index/refresh.ts";
+import { type AgentConfig, agentConfigIn } from "./agent-config.ts";
+import { type FactsConfig, factsConfigIn } from "./facts-config.ts";
 import { CONFIG_FILE, FORMAT_VERSION } from "./layout.ts";
 import { type Fields, refuseConflictMarkers, YamlSource } from "./yaml-fields.ts";
 
@@ -11,6 +13,8 @@ export interface Config extends IndexSettings {
   memory: { settleAfter: number; model?: string };
   /** The default budget, in tokens. */
   context: { budget: number };
+  facts: FactsConfig;
+  agent: AgentConfig;
 }
 
 const LANGUAGE_IDS = [...new Set(LANGUAGES.map((language) => language.id))];
@@ -31,7 +35,10 @@ check:
 export function parseConfig(text: string): Config {
   refuseConflictMarkers(CONFIG_FILE, text);
   const fields = new YamlSource(CONFIG_FILE, text, 1).fields().expectVersion();
-  fields.expectKeys(["version", "languages", "ignore", "maxFileKB", "check", "memory", "context"], "refused");
+  fields.expectKeys(
+    ["version", "languages", "ignore", "maxFileKB", "check", "memory", "context", "facts", "agent"],
+    "refused",
+  );
   const check = fields.section("check").expectKeys(["indirect"], "refused");
   const memory = fields.section("memory").expectKeys(["settleAfter", "model"], "refused");
   const context = fields.section("context").expectKeys(["budget"], "refused");
@@ -42,6 +49,8 @@ export function parseConfig(text: string): Config {
     check: { indirect: check.choice("indirect", ["warn", "fail", "ignore"]) ?? "warn" },
     memory: { settleAfter: memory.number("settleAfter") ?? 3, model: memory.text("model") },
     context: { budget: context.number("budget") ?? 700 },
+    facts: factsConfigIn(fields.section("facts")),
+    agent: agentConfigIn(fields.section("agent")),
   };
 }
 

@@ -14,6 +14,8 @@ export const ACTIVE_PLANS = `${PLANS}/active`;
 export const COMPLETED_PLANS = `${PLANS}/completed`;
 export const MEMORY = `${WORKSPACE}/memory`;
 export const ARCHIVED_MEMORY = `${MEMORY}/archive`;
+export const CLAIMS = `${WORKSPACE}/claims`;
+export const CORPUS = `${WORKSPACE}/corpus`;
 export const GRAPH_FILE = `${WORKSPACE}/graph.json`;
 
 /** A path in the ignored folder, where nothing is kept that cannot be made again. */

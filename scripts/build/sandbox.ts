@@ -1,0 +1,5 @@
+import type { BuildOptions, BuildResult } from "esbuild";
+
+export async function buildSandbox(_common: BuildOptions): Promise<BuildResult[]> {
+  return [];
+}
