@@ -5,6 +5,8 @@ export interface Trajectory {
   conversations: Conversation[];
   /** Why part of the run is unknown. A run with a gap is never judged to be unchanged. */
   gaps: string[];
+  /** What the run's MCP servers declared: `read` for `readOnlyHint`. */
+  toolClasses?: Record<string, ToolClass>;
 }
 
 export interface Conversation {

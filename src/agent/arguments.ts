@@ -1,0 +1,87 @@
+import { isJsonObject, type Json } from "../model/json.ts";
+import { remembered } from "../model/order.ts";
+import type { IgnoreRules } from "./settings.ts";
+
+/** Keys whose value is made up for each call, by convention. `id` is not one: it usually names what is changed. */
+const PER_CALL_KEY =
+  /^(?:x[-_]?)?(?:(?:client[-_]?)?request[-_]?id|(?:trace|span|correlation|tool[-_]?call)[-_]?id|traceparent|nonce|idempotency[-_]?(?:key|token|id))$/i;
+const IGNORED_TEXT = "\u2026";
+
+interface ArgumentRule {
+  tool?: RegExp;
+  /** From the top of the arguments if `isRooted`, or else the end of a path. */
+  keys: string[];
+  isRooted: boolean;
+}
+
+interface CompiledRules {
+  arguments: ArgumentRule[];
+  text: RegExp[];
+}
+
+const compiledRules = new WeakMap<IgnoreRules, CompiledRules>();
+
+function compiled(ignore: IgnoreRules): CompiledRules {
+  return remembered(compiledRules as Map<IgnoreRules, CompiledRules>, ignore, () => ({
+    arguments: ignore.arguments.map(argumentRule),
+    text: ignore.text.map((pattern) => new RegExp(pattern, "g")),
+  }));
+}
+
+function argumentRule(typed: string): ArgumentRule {
+  const [, tool, path = ""] = /^(?:([^/]+):\s*)?(.*)$/s.exec(typed.trim()) ?? [];
+  const isRooted = path.startsWith("/");
+  const pattern = tool?.replace(/[^\w*]/g, "\\$&").replaceAll("*", ".*");
+  return {
+    tool: pattern === undefined ? undefined : new RegExp(`^${pattern}$`),
+    keys: isRooted ? pointerKeys(path) : path.split(/[./]/),
+    isRooted,
+  };
+}
+
+export function pointerKeys(pointer: string): string[] {
+  const escaped = pointer.split("/").slice(1);
+  return escaped.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+export function withoutIgnoredText(text: string, ignore: IgnoreRules): string {
+  return compiled(ignore).text.reduce((rest, pattern) => rest.replace(pattern, (found) => found && IGNORED_TEXT), text);
+}
+
+/**
+ * A call's arguments with sorted keys, text in NFC with LF line ends, and nothing that is ignored.
+ * `isKnown` says whether the run was given a value: a `request_id` that a user or a tool supplied names something.
+ */
+export function normalArguments(
+  tool: string,
+  value: Json,
+  ignore: IgnoreRules,
+  isKnown: (value: string) => boolean = () => false,
+): Json {
+  const rules = compiled(ignore).arguments.filter((rule) => rule.tool?.test(tool) ?? true);
+  const path: string[] = [];
+  const isListed = ({ keys, isRooted }: ArgumentRule): boolean =>
+    (isRooted ? keys.length === path.length : keys.length <= path.length) &&
+    keys.every((key, index) => key === "*" || key === path[path.length - keys.length + index]);
+  const child = (key: string, item: Json): Json | undefined => {
+    path.push(key);
+    const isMadeUp = PER_CALL_KEY.test(key) && typeof item !== "object" && !isKnown(String(item));
+    const result = isMadeUp || rules.some(isListed) ? undefined : normal(item);
+    path.pop();
+    return result;
+  };
+  const normal = (item: Json): Json => {
+    if (typeof item === "string") return withoutIgnoredText(item.normalize("NFC").replace(/\r\n?/g, "\n"), ignore);
+    if (Array.isArray(item)) return item.map((each, index) => child(String(index), each) ?? null);
+    if (!isJsonObject(item)) return item;
+    const entries = Object.keys(item).map((key) => [key.normalize("NFC"), child(key, item[key] as Json)] as const);
+    const kept = entries.filter((entry): entry is [string, Json] => entry[1] !== undefined);
+    return Object.fromEntries(kept.sort(([a], [b]) => (a < b ? -1 : 1)));
+  };
+  return value === null || value === "" ? {} : normal(value);
+}
+
+/** Equal for two calls that ask for the same thing. */
+export function callKey(tool: string, value: Json, ignore: IgnoreRules, isKnown?: (value: string) => boolean): string {
+  return `${tool} ${JSON.stringify(normalArguments(tool, value, ignore, isKnown))}`;
+}
