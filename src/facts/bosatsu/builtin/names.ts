@@ -1,0 +1,2 @@
+export const PREDEF = "Bosatsu/Predef";
+export const TRUEUP_IO = "Trueup/IO";
