@@ -1,0 +1,82 @@
+import type { Location } from "../../model/finding.ts";
+import type { Atom, Shape } from "./shape.ts";
+
+/** What a language implements to be sampled. */
+export interface Sampled {
+  /** The functions of a package, in source order. Listing them runs nothing. */
+  functionsOf(packageName: string): Candidate[];
+  /** The work done so far, counted and never timed. A unit is about a microsecond. */
+  spent(): number;
+  close(): void;
+}
+
+export interface Candidate {
+  binding: string;
+  location: Location;
+  /** How likely a card is, from 0 (no inputs or no result) to 3 (plain inputs, a result and branches). */
+  promise: number;
+  /** `exact` asks for a state that is certainly the real program's, at any cost: a verdict rests on it. */
+  prepare(exact: boolean): Runnable | NotRunnable;
+}
+
+export interface NotRunnable {
+  /** A clause about the function, such as "it needs the external `parse_float`". */
+  reason: string;
+}
+
+export interface Runnable<Built = unknown> {
+  /** An input that is not a parameter, such as a method's receiver, has no name. */
+  inputs: { name?: string; shape: Shape<Built> }[];
+  /** The numbers and strings in its body, its callees and the constants that they use, nearest first. */
+  constants: Atom[];
+  probes: Probe[];
+  /** Set if it gives no value: it is void, or gives Unit. */
+  isVoid?: boolean;
+  /** Set if it uses state that other code changes, so that runs in a fresh state say little about it. */
+  isStateful?: boolean;
+  /** Set if the types say little (`any`, no annotation), so that the inputs may be unlike real ones. */
+  isLoose?: boolean;
+  /** If the body branches exactly once, on a condition with no effect: the inputs that only that condition mentions. */
+  deciders?: number[];
+  /** Runs each list of arguments in a fresh state. It may leave out those after one that was stopped. */
+  run(calls: Built[][]): Run[];
+  /** The call, as source text that can be pasted into a test. */
+  print(args: Built[]): string;
+}
+
+/** A branch of the function's own body. */
+export interface Probe {
+  location: Location;
+  /** With no line number, such as "the branch where `x > 999`". */
+  label: string;
+  /** The first function of the program that it calls. */
+  callee?: string;
+  /** The index of the probe around it. Only the outermost unreached one gets a card. */
+  parent?: number;
+  /** `routine` is a guard that throws, or an exhaustive default. `silent` guides the search, and gets no card. */
+  weight?: "routine" | "silent";
+}
+
+export type Run = Finished | Stopped;
+
+export interface Finished {
+  ending: "returned" | "threw";
+  /** The result or the error, as text. Different texts must mean different values. */
+  result: string;
+  /** The indexes of the probes that it passed. */
+  reached: number[];
+  /** What else it did (writes, prints, calls of callbacks, changes to arguments), as text. */
+  effects?: string;
+  /** The inputs that it changed or called. */
+  touched?: number[];
+  /** Set if equal texts may hide different values, as when the result holds a function. */
+  isOpaque?: boolean;
+  /** Set if a real run might differ, as when it read the fixed clock. Such a run is evidence of nothing. */
+  isDoubtful?: boolean;
+}
+
+export interface Stopped {
+  ending: "stopped";
+  /** A clause, such as "it did not finish". */
+  reason: string;
+}
