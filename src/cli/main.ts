@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Built as CommonJS: starting Node's module loader costs half as much again as starting Node.
 import { join } from "node:path";
-import { loadCompiled } from "./compiled-cache.ts";
+import { loadCompiled } from "../system/compiled-cache.ts";
 import { quickCall, quickResponse } from "./quick-call.ts";
 
 /** The commands that agents run again and again, and whose own work is shorter than loading the program as modules. */
@@ -13,7 +13,11 @@ async function runScript<Exports extends object>(
   name: string,
   run: (exports: Exports) => Promise<void>,
 ): Promise<void> {
-  const { exports, saveIfLacking } = loadCompiled<Exports & { exercised?: Set<string> }>(join(__dirname, script), name);
+  const { exports, saveIfLacking } = loadCompiled<Exports & { exercised?: Set<string> }>(
+    join(__dirname, script),
+    name,
+    require,
+  );
   await run(exports);
   // A run that stopped early has compiled too little to be worth keeping.
   if (process.exitCode !== 2) saveIfLacking([name, ...(exports.exercised ?? [])]);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Script } from "node:vm";
-import { BUILD_ID } from "../system/build-id.ts";
+import { BUILD_ID } from "./build-id.ts";
 
 export interface LoadedScript<Exports> {
   exports: Exports;
@@ -20,7 +20,7 @@ function checksum(bytes: Buffer): Buffer {
  * Runs a CommonJS bundle from V8's compiled form, which Node 20 has no switch for. The cache is code, so it lies
  * beside the bundle and never in a repository. Where that folder is read-only, each run compiles.
  */
-export function loadCompiled<Exports>(file: string, purpose: string): LoadedScript<Exports> {
+export function loadCompiled<Exports>(file: string, purpose: string, require: NodeJS.Require): LoadedScript<Exports> {
   const path = join(
     dirname(file),
     "compiled",

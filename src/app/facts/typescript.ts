@@ -1,0 +1,1 @@
+export { type OpenedTypeScript, openTypeScript } from "./typescript/open.ts";
