@@ -1,0 +1,88 @@
+import type { Recording, ToolUse } from "../recording.ts";
+import type { CallStep, Conversation, ResultStep, Trajectory } from "../trajectory.ts";
+import { StepList } from "./steps.ts";
+import { type Round, threadsOf } from "./threads.ts";
+import { readsAsError } from "./tool-errors.ts";
+import { objectOf, stableJson, textOf } from "./values.ts";
+
+/** A trajectory, with the requests that it came from. */
+export interface TracedTrajectory extends Trajectory {
+  /** For each conversation, the exchange behind each of its turns. Empty for the calls that no model asked for. */
+  exchanges: number[][];
+}
+
+export function trajectoryOf(recording: Recording): Trajectory {
+  const { conversations, gaps } = traceOf(recording);
+  return { conversations, gaps };
+}
+
+export function traceOf(recording: Recording): TracedTrajectory {
+  const threads = threadsOf(recording.exchanges);
+  const conversations = threads.map(conversationOf);
+  const unasked = addToolUses(conversations, recording.toolUses);
+  const gaps = threads.flat().flatMap(({ reply, exchange }) => {
+    const isUnreadable = "failure" in reply && reply.isUnreadable;
+    return isUnreadable ? [`the response to request ${exchange + 1} cannot be read: ${reply.failure}`] : [];
+  });
+  if (!recording.exit) gaps.push("the recording is incomplete: it was stopped before the agent ended");
+  if (threads.length === 0 && !unasked) gaps.push("the recording holds no call to a model");
+  const exchanges = threads.map((thread) => thread.map(({ exchange }) => exchange));
+  return unasked
+    ? { conversations: [...conversations, unasked], gaps, exchanges: [...exchanges, []] }
+    : { conversations, gaps, exchanges };
+}
+
+function conversationOf(thread: Round[]): Conversation {
+  const steps = new StepList();
+  const system = thread[0]?.request.prompt.system.text ?? "";
+  for (const { echo, input, reply } of thread) {
+    if (echo) steps.renameCalls(echo);
+    steps.addInput(input);
+    if ("failure" in reply) return steps.conversation(system, "error");
+    steps.addTurn(reply.turn, reply.stop);
+  }
+  return steps.conversation(system);
+}
+
+/**
+ * The MCP wrapper and `tool()` see results that the model never did, and failures that a result's text hides.
+ * Returns the calls that the agent's code made by itself, as one more conversation.
+ */
+function addToolUses(conversations: Conversation[], toolUses: ToolUse[]): Conversation | undefined {
+  const uses = toolUses.map((use) => ({ use, given: stableJson(use.arguments), isTaken: false }));
+  if (uses.length === 0) return undefined;
+  const calls = conversations.flatMap(({ steps }) =>
+    steps.flatMap((step, index) => (step.kind === "call" && !step.isHosted ? [{ steps, step, index }] : [])),
+  );
+  const pair = (waiting: typeof calls, fits: (call: CallStep, use: (typeof uses)[number]) => boolean) =>
+    waiting.filter(({ steps, step, index }) => {
+      const found = uses.find((use) => !use.isTaken && fits(step, use));
+      if (!found) return true;
+      found.isTaken = true;
+      const seen = steps.find((other): other is ResultStep => other.kind === "result" && other.call === index);
+      const result = resultOf(found.use, index);
+      if (!seen) steps.push(result);
+      else if (result.outcome === "error") seen.outcome = "error";
+      return false;
+    });
+  // Frameworks put the server's name before an MCP tool's, and wrappers see arguments after the agent has parsed them.
+  const isNamed = (call: CallStep, { use }: { use: ToolUse }): boolean => call.tool.endsWith(use.tool);
+  const isGiven = (call: CallStep, { given }: { given: string }): boolean => given === stableJson(call.arguments);
+  const unsure = pair(calls, (call, use) => isNamed(call, use) && isGiven(call, use));
+  pair(pair(unsure, isNamed), (call, use) => use.given !== "{}" && isGiven(call, use));
+
+  const steps = uses
+    .filter(({ isTaken }) => !isTaken)
+    .flatMap(({ use }, index) => [
+      { kind: "call" as const, tool: use.tool, arguments: use.arguments },
+      resultOf(use, 2 * index),
+    ]);
+  return steps.length > 0 ? { steps, ending: "call" } : undefined;
+}
+
+function resultOf({ channel, result, error }: ToolUse, call: number): ResultStep {
+  const { content, isError } = channel === "mcp" ? objectOf(result) : {};
+  const text = error ?? textOf(content ?? result);
+  const hasFailed = error !== undefined || isError === true || readsAsError(text);
+  return { kind: "result", call, text, outcome: hasFailed ? "error" : "ok" };
+}

@@ -1,0 +1,85 @@
+import { digest } from "../../model/digest.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
+import { compareText } from "../../model/order.ts";
+import type { Failure, Message } from "./provider.ts";
+
+/** Deeper JSON would overflow the stack of whatever walks it. */
+const MAX_DEPTH = 200;
+
+export const objectOf = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
+export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+export const objectsOf = (value: Json | undefined): JsonObject[] => listOf(value).filter(isJsonObject);
+export const stringOf = (value: Json | undefined): string => (typeof value === "string" ? value : "");
+export const numberOf = (value: Json | undefined): number => (typeof value === "number" ? value : 0);
+
+export function without(object: JsonObject, ...keys: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
+export function parseJson(text: string): Json | undefined {
+  try {
+    const value = JSON.parse(text) as Json;
+    return text.length > 2 * MAX_DEPTH && isDeeperThan(MAX_DEPTH, value) ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}
+
+function isDeeperThan(depth: number, value: Json): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => isDeeperThan(depth - 1, inner));
+}
+
+/** The same text whatever the order of the keys. */
+export function stableJson(value: Json, indent?: number): string {
+  const sortKeys = (_key: string, inner: Json): Json =>
+    isJsonObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => compareText(a, b))) : inner;
+  return JSON.stringify(value, sortKeys, indent);
+}
+
+/** A call's arguments, which most formats send as JSON inside a string. */
+export function argumentsOf(value: Json | undefined): Json {
+  if (typeof value !== "string") return value ?? {};
+  return value.trim() === "" ? {} : (parseJson(value) ?? value);
+}
+
+export function argumentText(value: Json): string {
+  return typeof value === "string" ? value : JSON.stringify(value);
+}
+
+/** The text of a string or a list of parts. An image or a file becomes a digest, so that two of them differ. */
+export function textOf(content: Json | undefined): string {
+  if (content === undefined || content === null) return "";
+  if (typeof content === "string") return content;
+  if (!Array.isArray(content)) return JSON.stringify(content);
+  if (!content.every(isPart)) return JSON.stringify(content);
+  return content.map(partText).join("\n");
+}
+
+function isPart(value: Json): value is JsonObject {
+  return isJsonObject(value) && typeof value.type === "string";
+}
+
+export function partText(part: JsonObject): string {
+  const text = part.text ?? part.refusal;
+  if (typeof text === "string") return text;
+  return `[${stringOf(part.type) || "attachment"} ${digest(stableJson(without(part, "cache_control")))}]`;
+}
+
+/** The error that one of the events reports. */
+export function failureIn(events: JsonObject[]): Failure | undefined {
+  const event = events.find(({ error, type }) => error || type === "error");
+  if (!event) return undefined;
+  return { failure: stringOf(objectOf(event.error).message) || stringOf(event.message) || textOf(event.error) };
+}
+
+/** For formats in which the results of a turn share one message. */
+export function bySpeaker(messages: Message[]): Message[][] {
+  const groups: Message[][] = [];
+  for (const message of messages) {
+    const last = groups.at(-1);
+    if (last && message.kind === "result" && last[0]?.kind === "result") last.push(message);
+    else groups.push([message]);
+  }
+  return groups;
+}
