@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { errorMessage } from "../../model/errors.ts";
 import { ifPresent, writeAtomically } from "../files.ts";
+import { userCache } from "../user-cache.ts";
 import { unavailable } from "./unavailable.ts";
 
 export const DEFAULT_MODEL = "all-MiniLM-L6-v2";
@@ -33,14 +33,6 @@ type PinnedFile = (typeof FILES)[number];
 
 export function isDefaultModel(name: string): boolean {
   return name.replace(/^(Xenova|sentence-transformers)\//i, "").toLowerCase() === DEFAULT_MODEL.toLowerCase();
-}
-
-function userCache(): string {
-  const { TRUEUP_CACHE_DIR, XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  if (TRUEUP_CACHE_DIR) return resolve(TRUEUP_CACHE_DIR);
-  if (XDG_CACHE_HOME) return resolve(XDG_CACHE_HOME, "trueup");
-  if (process.platform === "win32" && LOCALAPPDATA) return join(LOCALAPPDATA, "trueup", "Cache");
-  return join(homedir(), process.platform === "darwin" ? "Library/Caches" : ".cache", "trueup");
 }
 
 /** The folder that holds the default model, every file of it checked. Only `mayDownload` lets it use the network. */

@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import type * as z from "zod/mini";
 import { TrueupError } from "../../../model/errors.ts";
 import { misspelt } from "../../../model/nearest.ts";
@@ -13,6 +12,7 @@ import {
   scenarioSchema,
   yieldScenario,
 } from "../../../skills/authoring/scenario.ts";
+import { JsonSource } from "../../../store/json-source.ts";
 import { invalidFile } from "../../../store/workspace/yaml-fields.ts";
 import { ifPresent, readText } from "../../../system/files.ts";
 
@@ -64,44 +64,14 @@ function parseFixture<Schema extends z.ZodMiniType>(
   schema: Schema,
 ): z.output<Schema> {
   if (text === undefined) throw invalidFile(file, 1, "this cannot be read as text.", "Save it as JSON, in UTF-8.");
-  const problem = (offset: number, cause: string, hint: string): TrueupError =>
-    invalidFile(file, text.slice(0, offset).split("\n").length, cause, hint);
-  const errors: ParseError[] = [];
-  const tree = parseTree(text, errors, { disallowComments: true });
-  const [error] = errors;
-  if (error || !tree) {
-    const cause = error
-      ? printParseErrorCode(error.error)
-          .replace(/\B[A-Z]/g, " $&")
-          .toLowerCase()
-      : "it is empty";
-    throw problem(error?.offset ?? 0, `this is not valid JSON: ${cause}.`, "Correct that line.");
-  }
-  const repeated = repeatedKey(tree);
-  if (repeated)
-    throw problem(repeated.offset, `"${repeated.value}" is given twice.`, "Keep one. The second use of an id is ID@2.");
-  const parsed = schema.safeParse(JSON.parse(text));
+  const source = new JsonSource(file, text, { onRepeat: "Keep one. The second use of an id is ID@2." });
+  const parsed = schema.safeParse(source.value);
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   // A misspelt key also makes the right one look absent.
   const { path, cause } = explain(issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue));
-  const node = findNodeAtLocation(tree, path);
   const name = path.length > 0 ? `\`${path.join(".")}\`` : "the file";
-  throw problem(node?.offset ?? 0, `${name} ${node ? cause : "is missing."}`, FORMAT_HINT);
-}
-
-/** JSON.parse would keep the last, and silently drop an answer or an expectation. */
-function repeatedKey(node: Node): Node | undefined {
-  const children = node.children ?? [];
-  const seen = new Set<string>();
-  for (const child of children) {
-    const key = child.type === "property" ? child.children?.[0] : undefined;
-    if (key && seen.has(key.value)) return key;
-    if (key) seen.add(key.value);
-    const inner = repeatedKey(child);
-    if (inner) return inner;
-  }
-  return undefined;
+  throw source.problem(path, `${name} ${source.has(path) ? cause : "is missing."}`, FORMAT_HINT);
 }
 
 type Issue = z.core.$ZodIssue;

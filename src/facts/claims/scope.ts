@@ -1,0 +1,91 @@
+import { nearest } from "../../model/nearest.ts";
+import { isWithin, joinPath } from "../../model/paths.ts";
+import { excerpt } from "../../model/wording.ts";
+import type { FactBase } from "../fact-base.ts";
+import type { PackageFacts, Subject } from "../site.ts";
+
+/** Finds the packages that a claim names. */
+export class Packages {
+  /** `bases` are the folders, besides the root, that a path in a claim may start from. */
+  constructor(
+    readonly facts: FactBase,
+    private readonly bases: readonly string[] = [],
+  ) {}
+
+  /** The package of this name, or in this file. */
+  one(typed: string): string | undefined {
+    if (this.facts.outline(typed)) return typed;
+    for (const path of this.spellings(typed)) {
+      const found = this.facts.packages.find(
+        ({ name, file }) => name.normalize() === path || file.normalize() === path,
+      );
+      if (found) return found.name;
+    }
+    return undefined;
+  }
+
+  /** One package, or all of those below a folder or a Bosatsu prefix: `src`, `src/**`, `Shop/*`, `*`. */
+  within(typed: string): string[] {
+    const one = this.one(typed);
+    if (one !== undefined) return [one];
+    if (typed.trim() === "") return [];
+    for (const prefix of this.spellings(typed.replace(/(?:^|[\\/])\*\*?(?:[\\/]\*)?$/, ""))) {
+      const found = this.facts.packages.filter(
+        ({ name, file }) => isWithin(name.normalize(), prefix) || isWithin(file.normalize(), prefix),
+      );
+      if (found.length > 0) return found.map(({ name }) => name);
+    }
+    return [];
+  }
+
+  unknown(typed: string): string {
+    const names = this.facts.packages.map(({ name }) => name);
+    return lacks("The program", "package", typed, names);
+  }
+
+  private spellings(typed: string): string[] {
+    const path = typed.normalize().replaceAll("\\", "/");
+    return ["", ...this.bases].map((base) => joinPath(base.normalize(), path));
+  }
+}
+
+export function lacks(owner: string, noun: string, typed: string, options: readonly string[]): string {
+  const near = nearest(typed, options);
+  return `${owner} has no ${noun} ${JSON.stringify(excerpt(typed, 120))}.${near.length > 0 ? ` The nearest: ${near.join(", ")}.` : ""}`;
+}
+
+/** Why the subject is not in these packages, if it is not. */
+export function missingFrom(packages: readonly PackageFacts[], subject: Subject): string | undefined {
+  const { binding, callee, param, struct, field } = subject;
+  if (binding !== undefined) {
+    const all = packages.flatMap(({ bindings }) => bindings);
+    const found = all.filter(({ name }) => name === binding);
+    if (found.length === 0)
+      return lacks(
+        subject.package,
+        "binding",
+        binding,
+        all.map(({ name }) => name),
+      );
+    const params = found.flatMap((each) => each.params);
+    const isOwnParam = param !== undefined && callee === undefined;
+    const isPart = packages.some(({ sites }) =>
+      sites.some((site) => site.subject.binding === binding && site.subject.param === param),
+    );
+    if (isOwnParam && !params.includes(param) && !isPart) return lacks(binding, "parameter", param, params);
+  }
+  if (struct === undefined) return undefined;
+  const all = packages.flatMap(({ structs }) => structs);
+  const found = all.filter(({ name }) => name === struct);
+  if (found.length === 0)
+    return lacks(
+      subject.package,
+      "struct",
+      struct,
+      all.map(({ name }) => name),
+    );
+  const fields = found.flatMap((each) => each.fields);
+  return field === undefined || fields.includes(field)
+    ? undefined
+    : lacks(struct, "field of its own named", field, fields);
+}
