@@ -25,6 +25,8 @@ export interface Package {
   blindSpots: { line: number; note: string }[];
   /** Tests, fixtures or generated code. Its cards come last. */
   routine?: boolean;
+  /** Its calls have no effects and never throw, except those without arguments, which may run deferred work. */
+  pure?: boolean;
 }
 
 /** A declared record type: an interface, object type, class, struct or enum variant. */
@@ -168,6 +170,8 @@ export interface Compute {
   op: "compute";
   operator: string;
   operands: Expr[];
+  /** It is known to throw on some values, as `BigInt` and `decodeURIComponent` do. */
+  throws?: boolean;
 }
 
 /** A new object or list. A list's entries have the key `ELEMENT`, in order. */
@@ -230,6 +234,8 @@ export interface Library {
   effect?: boolean;
   /** Its result can differ between calls with equal arguments, as a clock's does. */
   varies?: boolean;
+  /** It is known to throw on some values, as `JSON.parse` does. */
+  throws?: boolean;
   /**
    * What it gives, which depends on every argument. `primitive`; `fresh`: new data that shares nothing with the
    * arguments, as from `JSON.parse`; `list`: a new list of the parts that `elements` and `values` take.
