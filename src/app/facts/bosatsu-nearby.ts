@@ -1,0 +1,71 @@
+import fs from "node:fs";
+import { resolve } from "node:path";
+import { packageNameIn } from "../../facts/bosatsu/syntax/file.ts";
+import type { SourceFile } from "../../facts/bosatsu/workspace.ts";
+import { compareText, remembered } from "../../model/order.ts";
+import { extensionOf, folderOf, joinPath } from "../../model/paths.ts";
+import { ifPossible, readText } from "../../system/files.ts";
+
+/** So that a file in a home folder does not start a search of the whole disk. */
+const FOLDER_LIMIT = 2000;
+
+interface Listing {
+  folders: string[];
+  packages: (SourceFile & { name: string | undefined })[];
+}
+
+/** Finds the file of an imported package: under the importer's folder, or else under the nearest one above it. */
+export class NearbyPackages {
+  private readonly root: string;
+  private readonly sizeLimit: number;
+  private readonly listings = new Map<string, Listing>();
+
+  constructor(root: string, sizeLimit: number) {
+    this.root = root;
+    this.sizeLimit = sizeLimit;
+  }
+
+  find(name: string, importer: string): SourceFile | undefined {
+    const visited = new Set<string>();
+    for (const top of searchedFrom(importer)) {
+      for (let level = [top]; level.length > 0 && visited.size < FOLDER_LIMIT; ) {
+        const folders = level.filter((folder) => !visited.has(folder)).slice(0, FOLDER_LIMIT - visited.size);
+        for (const folder of folders) visited.add(folder);
+        const listings = folders.map((folder) => this.list(folder));
+        const found = listings.flatMap((listing) => listing.packages).filter((each) => each.name === name);
+        // Guessing between two that are equally near could give facts about the wrong code.
+        if (found.length > 0) return found.length === 1 ? found[0] : undefined;
+        level = listings.flatMap((listing) => listing.folders);
+      }
+    }
+    return undefined;
+  }
+
+  private list(folder: string): Listing {
+    return remembered(this.listings, folder, () => {
+      const listing: Listing = { folders: [], packages: [] };
+      const entries = ifPossible(() => fs.readdirSync(resolve(this.root, folder), { withFileTypes: true })) ?? [];
+      for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
+        const file = joinPath(folder, entry.name);
+        if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
+        if (entry.isDirectory()) listing.folders.push(file);
+        else if (entry.isFile() && extensionOf(file) === ".bosatsu") {
+          const path = resolve(this.root, file);
+          const text = ifPossible(() => (fs.statSync(path).size > this.sizeLimit ? undefined : readText(path)));
+          if (text !== undefined) listing.packages.push({ file, text, name: packageNameIn(text) });
+        }
+      }
+      return listing;
+    });
+  }
+}
+
+/** The importer's folder and those above it, up to the root. Outside the root, up to where the two paths part. */
+function searchedFrom(importer: string): string[] {
+  const folders = [folderOf(importer)];
+  for (let folder = folderOf(importer); folder !== "" && !folder.endsWith(".."); ) {
+    folder = folderOf(folder);
+    if (!folder.endsWith("..")) folders.push(folder);
+  }
+  return folders;
+}
