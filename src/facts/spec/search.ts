@@ -103,7 +103,8 @@ export class Search {
       const invariant = invariants[index] as number;
       if (answer === true || this.violations.has(invariant) || this.invariantFaults.has(invariant)) return;
       if (answer === false) this.violations.set(invariant, state);
-      else this.invariantFaults.set(invariant, { ...answer, culprit: this.model.invariants[invariant] as Named, state });
+      else
+        this.invariantFaults.set(invariant, { ...answer, culprit: this.model.invariants[invariant] as Named, state });
     });
     if (!this.stop) this.follow(state, visit);
   }
@@ -114,7 +115,8 @@ export class Search {
       return this.admit(next, this.depth + 1, state, action);
     });
     visit.actions.forEach((outcome, action) => {
-      if ("trouble" in outcome) this.stop ??= { fault: { ...outcome, culprit: this.model.actions[action] as Named, state } };
+      if ("trouble" in outcome)
+        this.stop ??= { fault: { ...outcome, culprit: this.model.actions[action] as Named, state } };
     });
     if (this.stop) return;
     this.signatures.push(signature);
@@ -158,8 +160,10 @@ export class Search {
     }
     const count = this.arrangementMatters ? store.size : store.distinct;
     if (depth > limits.maxDepth) this.stop = { bound: { kind: "max-depth", limit: limits.maxDepth } };
-    else if (counts && count >= limits.maxStates) this.stop = { bound: { kind: "max-states", limit: limits.maxStates } };
-    else if (store.bytes > limits.memoryMib * 2 ** 20) this.stop = { bound: { kind: "memory-mib", limit: limits.memoryMib } };
+    else if (counts && count >= limits.maxStates)
+      this.stop = { bound: { kind: "max-states", limit: limits.maxStates } };
+    else if (store.bytes > limits.memoryMib * 2 ** 20)
+      this.stop = { bound: { kind: "memory-mib", limit: limits.memoryMib } };
     return this.stop ? undefined : store.originalOf(store.add(state, place, parent, action));
   }
 }

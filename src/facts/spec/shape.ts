@@ -4,7 +4,15 @@ import { misspelt } from "../../model/nearest.ts";
 import type { Named } from "./model.ts";
 
 /** What a spec may call its initial states. */
-export const INITIAL_NAMES = ["init", "initial", "inits", "initialState", "initialStates", "initial_state", "initial_states"];
+export const INITIAL_NAMES = [
+  "init",
+  "initial",
+  "inits",
+  "initialState",
+  "initialStates",
+  "initial_state",
+  "initial_states",
+];
 
 const EXAMPLES = {
   bosatsu: `  struct State(count: Int)
@@ -27,7 +35,11 @@ export function wrongShape(language: Language, { file, line }: Location, problem
 }
 
 /** What would make a spec's verdicts empty or ambiguous, if anything. */
-export function vacuityOf(spec: { initial: readonly unknown[]; actions: Named[]; invariants: Named[] }): string | undefined {
+export function vacuityOf(spec: {
+  initial: readonly unknown[];
+  actions: Named[];
+  invariants: Named[];
+}): string | undefined {
   if (spec.initial.length === 0) return "The spec has no initial state, so every invariant would hold of nothing.";
   if (spec.invariants.length === 0) return "The spec has no invariant, so there is nothing to check.";
   if (spec.actions.length === 0) return "The spec has no action, so there is nothing to explore.";

@@ -1,4 +1,4 @@
-import type { Global, TypeDefinition, Workspace } from "../core.ts";
+import type { TypeDefinition, Workspace } from "../core.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { asItems } from "./predef.ts";
 import { Data, type Value } from "./values.ts";
@@ -10,7 +10,7 @@ export class Dicts {
   readonly type: TypeDefinition;
 
   constructor(
-    private readonly workspace: Workspace,
+    workspace: Workspace,
     private readonly evaluator: Evaluator,
   ) {
     this.type = workspace.predef.exports.types.get("Dict") as TypeDefinition;
@@ -30,20 +30,15 @@ export class Dicts {
     return this.call("clear_Dict", dict);
   }
 
-  /** An empty one, ordered by a function of the Predef such as `cmp_Int`. */
-  empty(comparison: string): Value {
-    return this.call("empty_Dict", new Data(this.evaluator.basics.named("Order"), [this.predef(comparison)]));
+  empty(order: Value): Value {
+    return this.call("empty_Dict", order);
   }
 
   filled(empty: Value, entries: readonly Entry[]): Value {
     return entries.reduce((dict, [key, value]) => this.call("add_key", dict, key, value), empty);
   }
 
-  private predef(name: string): Value {
-    return this.evaluator.valueOf(this.workspace.predef.exports.values.get(name) as Global);
-  }
-
   private call(name: string, ...args: Value[]): Value {
-    return this.evaluator.call(this.predef(name), args);
+    return this.evaluator.call(this.evaluator.predef(name), args);
   }
 }

@@ -30,7 +30,10 @@ export class Evaluator {
   private readonly units = new Map<string, Unit>();
   private readonly externals: Map<string, Record<string, External>>;
 
-  constructor(workspace: Workspace, { onTrace = () => {}, reached }: EvaluatorOptions = {}) {
+  constructor(
+    private readonly workspace: Workspace,
+    { onTrace = () => {}, reached }: EvaluatorOptions = {},
+  ) {
     this.basics = new Basics(workspace.predef);
     this.meter = this.machine.meter;
     this.dicts = new Dicts(workspace, this);
@@ -50,6 +53,10 @@ export class Evaluator {
     const force = new Step(FORCE, undefined, { lazy: this.link(global) });
     force.next = new Step(RETURN, undefined, { get: slotGetter(0) });
     return this.machine.run(force);
+  }
+
+  predef(name: string): Value {
+    return this.valueOf(this.workspace.predef.exports.values.get(name) as Global);
   }
 
   call(callee: Value, args: readonly Value[]): Value {
@@ -73,7 +80,11 @@ export class Evaluator {
     }
     if (value) return { value: undefined, code: new Code(name, 0, () => new Compiler(unit).compileValue(value)) };
     const external = this.externals.get(global.package)?.[name];
-    if (external) return functionLink(nativeCode(name, external.length, (args) => externalGetter(external, args)), external);
+    if (external)
+      return functionLink(
+        nativeCode(name, external.length, (args) => externalGetter(external, args)),
+        external,
+      );
     const lacking = (): never => {
       throw new Halt("missing", needsClause(global));
     };

@@ -20,8 +20,10 @@ const [SERVE] = opaque("Route", ["serve"]).constructors;
 
 const make = (of: Constructor | undefined, ...fields: Value[]) => new Data(of as Constructor, fields);
 
+export const pure = (value: Value): Value => make(PURE, value);
+
 export const IO_EXTERNALS: Record<string, External> = {
-  pure: (value) => make(PURE, value),
+  pure,
   flat_map: (io, next) => make(FLAT_MAP, io, next),
   named_cell: (name, initial) => make(NAMED_CELL, name, initial),
   read: (cell) => make(READ, cell),
@@ -36,13 +38,12 @@ export function isIo(value: Value): boolean {
 export interface IoRun {
   result: Value;
   writes: { cell: string; value: Value }[];
-  hasRead: boolean;
 }
 
 /** Runs it against an empty store. */
 export function runIo(io: Value, unit: Value, call: (next: Value, argument: Value) => Value): IoRun {
   const store = new Map<string, Value>();
-  const run: IoRun = { result: unit, writes: [], hasRead: false };
+  const run: IoRun = { result: unit, writes: [] };
   const waiting: Value[] = [];
   for (let work = io; ; ) {
     if (!isIo(work)) throw wrongType("IO", work);
@@ -58,7 +59,6 @@ export function runIo(io: Value, unit: Value, call: (next: Value, argument: Valu
       if (!store.has(asText(first))) store.set(asText(first), second);
       run.result = make(CELL, first);
     } else if (of === READ) {
-      run.hasRead = true;
       run.result = store.get(nameOf(first)) as Value;
     } else {
       store.set(nameOf(first), second);

@@ -31,7 +31,8 @@ export class Machine {
           case TAIL_CALL: {
             const callee = step.get(frame);
             const { args } = step;
-            if (!(callee instanceof Closure) || callee.code.arity !== args.length) throw cannotCall(callee, args.length);
+            if (!(callee instanceof Closure) || callee.code.arity !== args.length)
+              throw cannotCall(callee, args.length);
             const body = callee.code.body ?? callee.code.prepare();
             const inner: Frame = new Array(body.frameSize);
             inner[0] = callee;
@@ -99,5 +100,8 @@ export class Machine {
 function cannotCall(callee: Value, count: number): Halt {
   if (!(callee instanceof Closure)) return wrongType("a function", callee);
   const { name, arity } = callee.code;
-  return new Halt("invalid", `it is ill-typed (\`${name}\` takes ${counted(arity, "argument")}, and was given ${count})`);
+  return new Halt(
+    "invalid",
+    `it is ill-typed (\`${name}\` takes ${counted(arity, "argument")}, and was given ${count})`,
+  );
 }

@@ -42,7 +42,8 @@ export function testPackage(subject: Package, workspace: Workspace, evaluator: E
       result.location.line = global.at.line;
       const value = evident && isProgTest(evident) ? undefined : evaluator.valueOf(global);
       const type = value instanceof Data ? value.of.type : evident;
-      if (type && isProgTest(type)) return skip("unsupported", `its test is a ProgTest, which needs the externals of ${PROG}`);
+      if (type && isProgTest(type))
+        return skip("unsupported", `its test is a ProgTest, which needs the externals of ${PROG}`);
       if (type === testType) test ??= { value: value as Value, at: global.at };
       if (test && !looksFurther) break;
     }

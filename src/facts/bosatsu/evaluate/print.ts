@@ -1,10 +1,11 @@
 import { PREDEF } from "../builtin/names.ts";
+import type { Constructor } from "../core.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { Char, Closure, Data, type Value } from "./values.ts";
+import { Char, Closure, Data, typeNameOf, type Value } from "./values.ts";
 
 export interface Printed {
   text: string;
-  /** It holds a function or was cut short, so that different values can have this text. */
+  /** It holds a function or an IO, or was cut short, so that different values can have this text. */
   isOpaque: boolean;
 }
 
@@ -16,15 +17,21 @@ class Punctuation {
 type Piece = Value | Punctuation;
 
 /** As Bosatsu source. With `withFieldNames`, records name their fields. */
-export function printValue(value: Value, evaluator: Evaluator, { limit = 20_000, withFieldNames = false } = {}): Printed {
+export function printValue(
+  value: Value,
+  evaluator: Evaluator,
+  { limit = 20_000, withFieldNames = false } = {},
+): Printed {
   const printed = { text: "", isOpaque: false };
   const pending: Piece[] = [value];
   for (let piece = pending.pop(); piece !== undefined; piece = pending.pop()) {
-    if (printed.text.length > limit) return { text: `${printed.text.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}…`, isOpaque: true };
+    if (printed.text.length > limit)
+      return { text: `${printed.text.slice(0, limit).replace(/[\ud800-\udbff]$/, "")}…`, isOpaque: true };
     if (piece instanceof Punctuation) printed.text += piece.text;
-    else if (piece instanceof Data) for (const part of piecesOf(piece, evaluator, withFieldNames).reverse()) pending.push(part);
-    else if (piece instanceof Closure) {
-      printed.text += "<function>";
+    else if (piece instanceof Data && piece.of.type.form !== "external")
+      for (const part of piecesOf(piece, evaluator, withFieldNames).reverse()) pending.push(part);
+    else if (piece instanceof Closure || piece instanceof Data) {
+      printed.text += `<${typeNameOf(piece)}>`;
       printed.isOpaque = true;
     } else printed.text += printAtom(piece);
   }
@@ -53,6 +60,12 @@ export function printName(name: string): string {
   return /^[A-Za-z]\w*$/.test(name) ? name : `\`${name.replace(/[`\\]/g, "\\$&")}\``;
 }
 
+/** What goes before and after a constructor's arguments. */
+export function printApplication({ name, type, fields }: Constructor): [string, string] {
+  if (type.package === PREDEF && /^(Unit|Tuple\d+)$/.test(name)) return ["(", fields.length === 1 ? ",)" : ")"];
+  return fields.length === 0 ? [name, ""] : [`${name}(`, ")"];
+}
+
 function piecesOf(data: Data, { basics, dicts }: Evaluator, withFieldNames: boolean): Piece[] {
   const alone = (values: readonly Value[]) => values.map((value) => [value]);
   const { of, fields } = data;
@@ -62,10 +75,10 @@ function piecesOf(data: Data, { basics, dicts }: Evaluator, withFieldNames: bool
     const entries = dicts.entriesOf(data).map(([key, value]) => [key, new Punctuation(": "), value]);
     return enclosed("{", entries, "}");
   }
-  const isPredef = of.type.package === PREDEF;
-  if (isPredef && /^(Unit|Tuple\d+)$/.test(of.name)) return enclosed("(", alone(fields), fields.length === 1 ? ",)" : ")");
-  if (fields.length === 0) return [new Punctuation(of.name)];
-  if (!withFieldNames || isPredef || of.fields.length === 0) return enclosed(`${of.name}(`, alone(fields), ")");
+  if (!withFieldNames || fields.length === 0 || of.type.package === PREDEF) {
+    const [open, close] = printApplication(of);
+    return enclosed(open, alone(fields), close);
+  }
   const named = of.fields.map(({ name }, index) => [new Punctuation(`${printName(name)}: `), fields[index] as Value]);
   return enclosed(`${of.name} { `, named, " }");
 }

@@ -24,7 +24,8 @@ interface Part {
   location: Location;
 }
 
-const lastNamed = ({ globals }: Package, name: string): Global | undefined => globals.findLast((each) => each.name === name);
+const lastNamed = ({ globals }: Package, name: string): Global | undefined =>
+  globals.findLast((each) => each.name === name);
 
 /** The fields of a struct bound to `spec`, which can stand in for top-level values. */
 function fieldsOfSpec(spec: Package): string[] {
@@ -47,22 +48,26 @@ export function declarationOf(spec: Package, evaluator: Evaluator): Declaration 
     if (!global) return undefined;
     const location = { file: spec.file, line: global.at.line };
     const value = attempt(() => evaluator.valueOf(global));
-    if (value instanceof Halt) throw refuse(value.location ?? location, `\`${name}\` cannot be evaluated: ${value.message}.`);
+    if (value instanceof Halt)
+      throw refuse(value.location ?? location, `\`${name}\` cannot be evaluated: ${value.message}.`);
     return { value: field < 0 ? value : ((value as Data).fields[field] as Value), location };
   };
   const needed = (...names: string[]): Part => {
     const [name = names[0] as string, other] = names.filter((each) => namesIn(spec).includes(each));
     const part = find(name);
     if (!part) throw refuse({ file: spec.file, line: 1 }, `${spec.name} has no \`${name}\`.`);
-    if (other) throw refuse(part.location, `Both \`${name}\` and \`${other}\` could be the initial states. Rename one.`);
+    if (other)
+      throw refuse(part.location, `Both \`${name}\` and \`${other}\` could be the initial states. Rename one.`);
     return part;
   };
 
   const functions = (kind: string): NamedFunction[] => {
     const { value, location } = needed(kind);
-    const partsOf = (item: Value) => (item instanceof Data ? item.fields : item instanceof Closure ? [item.code.source?.lambda.name, item] : []);
+    const partsOf = (item: Value) =>
+      item instanceof Data ? item.fields : item instanceof Closure ? [item.code.source?.lambda.name, item] : [];
     const entries = dicts.isDict(value) ? dicts.entriesOf(value) : basics.itemsOf(value)?.map(partsOf);
-    if (!entries) throw refuse(location, `\`${kind}\` must be a list of (name, function), and its type is ${typeNameOf(value)}.`);
+    if (!entries)
+      throw refuse(location, `\`${kind}\` must be a list of (name, function), and its type is ${typeNameOf(value)}.`);
     return entries.map(([name, run, ...more], index) => {
       if (typeof name !== "string" || !(run instanceof Closure) || run.code.arity !== 1 || more.length > 0) {
         throw refuse(location, `Item ${index + 1} of \`${kind}\` must be a name and a function of one state.`);
@@ -74,7 +79,8 @@ export function declarationOf(spec: Package, evaluator: Evaluator): Declaration 
 
   const bound = (name: string): number | undefined => {
     const part = find(name);
-    if (part && !(typeof part.value === "bigint" && part.value > 0n)) throw refuse(part.location, `\`${name}\` must be an Int above 0.`);
+    if (part && !(typeof part.value === "bigint" && part.value > 0n))
+      throw refuse(part.location, `\`${name}\` must be an Int above 0.`);
     return part && Number(part.value);
   };
 

@@ -29,7 +29,9 @@ export function readsOf(invariant: Value): Path[] {
 }
 
 export function writesOf(action: Value): Path[] {
-  return within((run) => run.successors(run.apply(run.termOf(action), [STATE])).flatMap((next) => run.changes(next, [])));
+  return within((run) =>
+    run.successors(run.apply(run.termOf(action), [STATE])).flatMap((next) => run.changes(next, [])),
+  );
 }
 
 function within(analyse: (run: SymbolicRun) => Path[]): Path[] {
@@ -167,7 +169,9 @@ class SymbolicRun {
       return this.apply(this.evaluate(callee, scope), args);
     }
     const made = [this.apply(each, [this.read(list)])];
-    return name === "map_List" ? { kind: "list", items: made, splices: [] } : { kind: "list", items: [], splices: made };
+    return name === "map_List"
+      ? { kind: "list", items: made, splices: [] }
+      : { kind: "list", items: [], splices: made };
   }
 
   /** A variable that is left unbound is unknown. */
@@ -176,7 +180,8 @@ class SymbolicRun {
       scope.set(pattern.local, term);
       if (pattern.inner) this.bind(pattern.inner, term, scope);
     } else if (pattern.kind === "constructor" && pattern.of.type.constructors.length === 1) {
-      for (const [index, field] of pattern.fields.entries()) this.bind(field, this.field(term, pattern.of, index), scope);
+      for (const [index, field] of pattern.fields.entries())
+        this.bind(field, this.field(term, pattern.of, index), scope);
     } else if (pattern.kind !== "wildcard") this.read(term);
   }
 

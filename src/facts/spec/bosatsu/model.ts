@@ -30,7 +30,8 @@ export function bosatsuModel(spec: Package, workspace: Workspace): Model {
 
   const { initial, actions, invariants, bounds } = metered(() => declarationOf(spec, evaluator));
   const initialTexts = answer(() => initial.map((state) => codec.encode(state)));
-  if ("trouble" in initialTexts) throw wrongShape("bosatsu", { file: spec.file, line: 1 }, `\`init\` ${initialTexts.trouble}.`);
+  if ("trouble" in initialTexts)
+    throw wrongShape("bosatsu", { file: spec.file, line: 1 }, `\`init\` ${initialTexts.trouble}.`);
 
   const holds = (invariant: number, state: Value) =>
     isBuiltBy(evaluator.basics.true.of, evaluator.call((invariants[invariant] as NamedFunction).run, [state]));
@@ -52,7 +53,8 @@ export function bosatsuModel(spec: Package, workspace: Workspace): Model {
       const visits: Visit[] = [];
       for (const text of states) {
         const state = metered(() => codec.decode(text));
-        const follow = (action: NamedFunction) => answer(() => successors(action, state).map((next) => codec.encode(next)));
+        const follow = (action: NamedFunction) =>
+          answer(() => successors(action, state).map((next) => codec.encode(next)));
         const visit = {
           invariants: question.invariants.map((invariant) => answer(() => holds(invariant, state))),
           actions: question.withActions ? actions.map(follow) : [],
@@ -64,13 +66,17 @@ export function bosatsuModel(spec: Package, workspace: Workspace): Model {
     },
     identity: (state) => state,
     describe: (state) =>
-      metered(() => printValue(codec.decode(state), evaluator, { limit: MAX_DESCRIPTION_LENGTH, withFieldNames: true }).text),
+      metered(
+        () => printValue(codec.decode(state), evaluator, { limit: MAX_DESCRIPTION_LENGTH, withFieldNames: true }).text,
+      ),
     async replay(steps, invariant) {
       let state: Value | undefined;
       for (const step of steps) {
         const from = state as Value;
         const action = step.action === undefined ? undefined : actions[step.action];
-        state = metered(() => (action ? successors(action, from) : initial).find((next) => codec.encode(next) === step.state));
+        state = metered(() =>
+          (action ? successors(action, from) : initial).find((next) => codec.encode(next) === step.state),
+        );
         if (state === undefined) return false;
       }
       return !metered(() => holds(invariant, state as Value));
