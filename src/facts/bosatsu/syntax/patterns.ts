@@ -31,9 +31,14 @@ function alternative(scanner: Scanner): Pattern | undefined {
 }
 
 function named(scanner: Scanner): Pattern {
-  const inner = rememberedAtom(scanner);
+  return withNames(scanner, rememberedAtom(scanner));
+}
+
+function withNames(scanner: Scanner, inner: Pattern): Pattern {
   if (!scanner.keyword("as")) return inner;
-  return { kind: "bind", at: inner.at, name: scanner.valueName() ?? scanner.expected("a name"), inner };
+  scanner.enter();
+  const name = scanner.valueName() ?? scanner.expected("a name");
+  return scanner.leave(withNames(scanner, { kind: "bind", at: inner.at, name, inner }));
 }
 
 function rememberedAtom(scanner: Scanner): Pattern {

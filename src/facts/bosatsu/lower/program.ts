@@ -1,0 +1,54 @@
+import type * as form from "../../form.ts";
+import type { Global, Package, Workspace } from "../core.ts";
+import { Builder, emptyFn } from "./builder.ts";
+import { BindingLowering, type Shared } from "./expressions.ts";
+import { Types } from "./types.ts";
+
+/** The built-in packages are left out: each of their functions is modelled where it is used. */
+export function lowerBosatsu(workspace: Workspace): form.Program {
+  const shared: Shared = { types: new Types(), variables: new Map(), functions: new Map() };
+  const packages = workspace.packages.filter((source) => source.origin !== "builtin");
+  return { packages: packages.map((source) => lowerPackage(shared, source)) };
+}
+
+/** The binding name of each top-level value. A name means its last binding; earlier ones are `name#2`, `name#3`… */
+export function bindingNames({ globals }: Package, uniqueName = nameMaker()): Map<Global, string> {
+  return new Map(globals.toReversed().map((global) => [global, uniqueName(global.name)]));
+}
+
+function nameMaker(): (wanted: string) => string {
+  const counts = new Map<string, number>();
+  return (wanted) => {
+    const count = (counts.get(wanted) ?? 0) + 1;
+    counts.set(wanted, count);
+    return count === 1 ? wanted : `${wanted}#${count}`;
+  };
+}
+
+function lowerPackage(shared: Shared, source: Package): form.Package {
+  const structs = shared.types.declare(source);
+  const main = emptyFn(1, source.globals.at(-1)?.endLine ?? 1);
+  const uniqueName = nameMaker();
+  const names = bindingNames(source, uniqueName);
+  const steps = source.globals.flatMap((global) => {
+    const { value, endLine } = global;
+    if (!value) return [];
+    const b = new Builder(main, global.at.line);
+    const name = names.get(global) as string;
+    const variable = { ...b.variable(global.name, shared.types.of(global.type)), binding: { name, endLine } };
+    shared.variables.set(global, variable);
+    const lowering = new BindingLowering(shared, source.name, name, uniqueName);
+    if (value.kind === "lambda") return b.declare(variable, lowering.function(value, { name, variable }));
+    if (value.kind === "literal" || value.kind === "global") return b.declare(variable, lowering.lower(b, value));
+    // A function of its own keeps the value's local variables from being taken for the package's.
+    const scope = b.function(0, (inner) => lowering.lower(inner, value));
+    scope.fn.endLine = endLine;
+    return b.declare(variable, b.call(scope));
+  });
+  main.body = { op: "block", line: 1, body: steps };
+  const imports = source.imports.flatMap((line) =>
+    line.names.map(({ name, at }) => ({ target: line.package, name, line: at.line })),
+  );
+  const { name, file } = source;
+  return { name, file, language: "bosatsu", main, structs, imports, exposed: [], blindSpots: [], pure: true };
+}
