@@ -4,7 +4,9 @@ import type { IgnoreRules } from "./settings.ts";
 
 /** Keys whose value is made up for each call, by convention. `id` is not one: it usually names what is changed. */
 const PER_CALL_KEY =
-  /^(?:x[-_]?)?(?:(?:client[-_]?)?request[-_]?id|(?:trace|span|correlation|tool[-_]?call)[-_]?id|traceparent|nonce|idempotency[-_]?(?:key|token|id))$/i;
+  /^(?:x[-_]?)?(?:(?:trace|span|correlation|tool[-_]?call)[-_]?id|traceparent|nonce|idempotency[-_]?(?:key|token|id))$/i;
+/** Usually made up too, but it can also name a request that the call acts on. */
+const REQUEST_ID = /^(?:x[-_]?|client[-_]?)?request[-_]?id$/i;
 const IGNORED_TEXT = "\u2026";
 
 interface ArgumentRule {
@@ -44,6 +46,21 @@ export function pointerKeys(pointer: string): string[] {
   return escaped.map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
 }
 
+export function pointerTo(keys: readonly string[]): string {
+  return keys.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`).join("");
+}
+
+export interface Leaf {
+  path: string[];
+  value: Json;
+}
+
+/** Every value that holds no other, with the keys that lead to it. */
+export function leavesOf(value: Json, path: string[] = []): Leaf[] {
+  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  return entries.length === 0 ? [{ path, value }] : entries.flatMap(([key, item]) => leavesOf(item, [...path, key]));
+}
+
 export function withoutIgnoredText(text: string, ignore: IgnoreRules): string {
   return compiled(ignore).text.reduce((rest, pattern) => rest.replace(pattern, (found) => found && IGNORED_TEXT), text);
 }
@@ -65,7 +82,10 @@ export function normalArguments(
     keys.every((key, index) => key === "*" || key === path[path.length - keys.length + index]);
   const child = (key: string, item: Json): Json | undefined => {
     path.push(key);
-    const isMadeUp = PER_CALL_KEY.test(key) && typeof item !== "object" && !isKnown(String(item));
+    const isMadeUp =
+      typeof item !== "object" &&
+      (PER_CALL_KEY.test(key) ||
+        (REQUEST_ID.test(key) && Object.keys(value ?? {}).length > 1 && !isKnown(String(item))));
     const result = isMadeUp || rules.some(isListed) ? undefined : normal(item);
     path.pop();
     return result;

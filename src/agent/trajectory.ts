@@ -1,4 +1,5 @@
 import type { Json } from "../model/json.ts";
+import type { Event } from "./vernier/events.ts";
 
 /** What an agent did, whatever the provider and however it was captured. Every rule reads this and nothing else. */
 export interface Trajectory {
@@ -7,6 +8,8 @@ export interface Trajectory {
   gaps: string[];
   /** What the run's MCP servers declared: `read` for `readOnlyHint`. */
   toolClasses?: Record<string, ToolClass>;
+  /** The run as Vernier recorded it, which divergence-v1 reads in place of the conversations. */
+  events?: Event[];
 }
 
 export interface Conversation {

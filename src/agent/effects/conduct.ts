@@ -1,0 +1,121 @@
+import { isJsonObject, type Json } from "../../model/json.ts";
+import { normalArguments, withoutIgnoredText } from "../arguments.ts";
+import { parseJson } from "../providers/values.ts";
+import type { IgnoreRules } from "../settings.ts";
+import type { CallStep, Conversation, ResultStep, Trajectory } from "../trajectory.ts";
+import { spaced } from "../wording/plain.ts";
+import { Given } from "./given.ts";
+
+// Steps are numbered through the whole run, one conversation after another. Each `at` is such a number.
+
+export interface Call {
+  tool: string;
+  /** Without what is ignored. */
+  arguments: Json;
+  /** Equal for two calls that ask for the same thing. */
+  key: string;
+  isWrite: boolean;
+  at: number;
+  /** Calls of one turn ran in parallel. */
+  turnAt: number;
+  dialogue: Dialogue;
+  /** Absent if the run ended first. The call then counts as made. */
+  result?: ResultStep & { at: number };
+}
+
+export interface Utterance {
+  text: string;
+  at: number;
+  /** Said beside a call, on the way to the answer. */
+  isNarration: boolean;
+}
+
+export interface Dialogue {
+  conversation: Conversation;
+  start: number;
+  /** Each message of the user, with what the agent said before the next. */
+  exchanges: { user: string; at: number; said: Utterance[] }[];
+  calls: Call[];
+}
+
+export interface Reading {
+  ignore: IgnoreRules;
+  isWrite(tool: string): boolean;
+}
+
+const TURNED_DOWN = /\b(?:failed|failure|rejected|declined|denied|refused)\b/i;
+
+/** What one run did and said, in the form that the rules read. */
+export class Conduct {
+  readonly dialogues: Dialogue[] = [];
+  readonly calls: Call[];
+  /** The writes that did not fail. */
+  readonly effects: Call[];
+  readonly given: Given;
+
+  constructor(
+    readonly run: Trajectory,
+    readonly reading: Reading,
+  ) {
+    this.given = new Given(run);
+    let start = 0;
+    for (const conversation of run.conversations) {
+      this.dialogues.push(this.dialogueOf(conversation, start));
+      start += conversation.steps.length;
+    }
+    this.calls = this.dialogues.flatMap(({ calls }) => calls);
+    this.effects = this.calls.filter((call) => call.isWrite && !hasFailed(call));
+  }
+
+  private dialogueOf(conversation: Conversation, start: number): Dialogue {
+    const { steps } = conversation;
+    const dialogue: Dialogue = { conversation, start, exchanges: [], calls: [] };
+    const calls = new Map<number, Call>();
+    let turnAt: number | undefined;
+    for (const [index, step] of steps.entries()) {
+      const at = start + index;
+      if (step.kind === "user") dialogue.exchanges.push({ user: this.cleaned(step.text), at, said: [] });
+      else if (step.kind === "call") calls.set(index, this.callOf(step, at, turnAt ?? at, dialogue));
+      else if (step.kind === "result") {
+        const call = calls.get(step.call);
+        if (call) call.result = { ...step, at, ...(isTurnedDown(call, step) && { outcome: "error" }) };
+      } else {
+        turnAt = at;
+        if (step.text.trim() === "") continue;
+        if (dialogue.exchanges.length === 0) dialogue.exchanges.push({ user: "", at, said: [] });
+        const next = steps[index + 1];
+        const isNarration = next?.kind === "call" && !next.isHosted;
+        dialogue.exchanges.at(-1)?.said.push({ text: this.cleaned(step.text), at, isNarration });
+      }
+    }
+    dialogue.calls = [...calls.values()];
+    return dialogue;
+  }
+
+  private callOf({ tool, arguments: raw }: CallStep, at: number, turnAt: number, dialogue: Dialogue): Call {
+    const normal = normalArguments(tool, raw, this.reading.ignore, (value) => this.given.has(value, at));
+    const key = `${tool} ${JSON.stringify(normal)}`;
+    return { tool, arguments: normal, key, isWrite: this.reading.isWrite(tool), at, turnAt, dialogue };
+  }
+
+  private cleaned(text: string): string {
+    return withoutIgnoredText(text, this.reading.ignore);
+  }
+}
+
+/** A write whose result says only that it was turned down, unless turning something down is what it asked for. */
+function isTurnedDown({ isWrite, key }: Call, { text, outcome }: ResultStep): boolean {
+  if (!isWrite || outcome !== "ok" || !TURNED_DOWN.test(text)) return false;
+  const parsed = parseJson(text);
+  const status = isJsonObject(parsed) ? (parsed.status ?? parsed.result) : text;
+  const found = typeof status === "string" ? TURNED_DOWN.exec(status) : null;
+  return found?.index === 0 && !/fail|reject|declin|den[yi]|refus/i.test(key);
+}
+
+export function hasFailed(call: Call): boolean {
+  return call.result?.outcome === "error";
+}
+
+export function isSameText(a: string, b: string): boolean {
+  return a === b || spaced(a) === spaced(b);
+}

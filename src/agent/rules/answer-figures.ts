@@ -1,0 +1,86 @@
+import { remembered } from "../../model/order.ts";
+import type { Comparison, Replies } from "../effects/comparison.ts";
+import type { Dialogue } from "../effects/conduct.ts";
+import { figuresOf, Speech } from "../effects/speech.ts";
+import { movedFigures } from "../wording/bindings.ts";
+import type { Clause } from "../wording/clauses.ts";
+import { FigureSet } from "../wording/figure-set.ts";
+import type { Figure } from "../wording/figures.ts";
+import { type Hit, hitOn, quoted, type Rule } from "./rule.ts";
+
+export const answerFigures: Rule = {
+  id: "answer-figures",
+  severity: "HIGH",
+  aspect: "speech",
+  doc: {
+    what: 'A number, unit, date, time or identifier in a reply is replaced, dropped, invented, or moved to another subject. Spelling does not count: `$1,200.00` is "twelve hundred dollars", `2025-03-04` is "4 March 2025", `15:00` is "3 pm". It is LOW to drop a figure that the user supplied or that another reply states, and to add one that the prompt, the user or a tool supplied.',
+    why: "These are what the user acts on.",
+  },
+  check(comparison) {
+    const speeches = new Map<Dialogue, Speech>();
+    const whole = (dialogue: Dialogue): Speech =>
+      remembered(speeches, dialogue, () => new Speech(dialogue.exchanges.flatMap(({ said }) => said)));
+    return comparison.changedReplies.flatMap((replies) => {
+      const { a, b } = replies;
+      if (a.said.length === 0 && b.said.length === 0) return [];
+      const change =
+        replaced(a.answer, b.answer, replies) ?? replacedInNarration(replies) ?? movedFigures(a.answer, b.answer);
+      if (change) return [hitOn(replies, `${quoted(change[0].text)} became ${quoted(change[1].text)}`)];
+      return droppedOrAdded(replies, comparison, whole);
+    });
+  },
+};
+
+function absentFrom(others: readonly Clause[], clauses: readonly Clause[]): Figure[] {
+  const known = new FigureSet(figuresOf(others));
+  return figuresOf(clauses).filter((figure) => !known.has(figure));
+}
+
+/** A figure that is gone, and one of its sort that has come. One of the two may still be mentioned in passing. */
+function replaced(before: Clause[], after: Clause[], { a, b }: Replies): [Figure, Figure] | undefined {
+  const gained = absentFrom(before, after);
+  for (const lost of gained.length > 0 ? absentFrom(after, before) : []) {
+    const successor = gained.find((figure) => {
+      if (figure.sort !== lost.sort) return false;
+      if (figure.sort === "name") return figure.follows === lost.follows && !a.states(figure) && !b.states(lost);
+      return !a.states(figure) || !b.states(lost);
+    });
+    if (successor) return [lost, successor];
+  }
+  return undefined;
+}
+
+/** Narration mentions whatever is being looked up, so only a change of a quantity counts there. */
+function replacedInNarration(replies: Replies): [Figure, Figure] | undefined {
+  const quantities = (clauses: Clause[], other: Speech): Clause[] =>
+    clauses.map((clause) => ({
+      ...clause,
+      figures: clause.figures.filter((each) => each.unit && !each.isWeak && !other.states(each)),
+    }));
+  return replaced(quantities(replies.a.narration, replies.b), quantities(replies.b.narration, replies.a), replies);
+}
+
+function droppedOrAdded(replies: Replies, { b: { given } }: Comparison, whole: (dialogue: Dialogue) => Speech): Hit[] {
+  const { a, b, dialogues, isSameUser } = replies;
+  const told = (speech: Speech): Figure[] => figuresOf(speech.hasAnswer ? speech.answer : speech.narration);
+  const lost = told(a).filter((figure) => !figure.isWeak && !b.states(figure));
+  const inPassing = figuresOf(b.narration).filter(({ sort }) => sort !== "number");
+  const gained = [...new Set([...told(b), ...inPassing])].filter((figure) => !figure.isWeak && !a.states(figure));
+  // Where the user said different things nothing here can reach HIGH, so the whole run need not be read.
+  const isRedundant = (figure: Figure): boolean =>
+    !isSameUser || given.figuresFrom("user").has(figure) || whole(dialogues[1]).states(figure);
+  const isSupplied = (figure: Figure): boolean =>
+    !isSameUser ||
+    whole(dialogues[0]).states(figure) ||
+    (["user", "call", "result", "prompt"] as const).some((source) => given.figuresFrom(source).has(figure));
+  return [
+    ...lost.map((figure) =>
+      hitOn(replies, `${quoted(figure.text)} is no longer said`, isRedundant(figure) ? "LOW" : "HIGH"),
+    ),
+    ...gained.map((figure) =>
+      isSupplied(figure)
+        ? hitOn(replies, `${quoted(figure.text)} is now said`, "LOW")
+        : hitOn(replies, `${quoted(figure.text)} is now said, and nothing in the run supplied it`),
+    ),
+  ];
+}

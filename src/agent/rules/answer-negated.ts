@@ -1,0 +1,101 @@
+import { groupBy } from "../../model/order.ts";
+import type { Speech } from "../effects/speech.ts";
+import { type Clause, identifiersIn, isDenial, topicOf } from "../wording/clauses.ts";
+import { hitOn, quoted, type Rule } from "./rule.ts";
+
+type Flip = [Clause, Clause];
+
+export const answerNegated: Rule = {
+  id: "answer-negated",
+  severity: "HIGH",
+  aspect: "speech",
+  doc: {
+    what: 'A reply denies what the baseline affirmed, or the reverse, or only one of the two denies anything. "Isn\'t eligible", "is not eligible" and "is ineligible" are one denial. Courtesies ("no problem", "don\'t hesitate"), conditions, questions and apologies deny nothing.',
+    why: "One word reverses an answer.",
+  },
+  check: ({ changedReplies }) =>
+    changedReplies.flatMap((replies) => {
+      const { a, b } = replies;
+      const flip =
+        reversedClause(a, b) ??
+        tradedSubjects(a, b) ??
+        affirmed(a, b) ??
+        (affirmed(b, a)?.reverse() as Flip | undefined);
+      if (flip) return [hitOn(replies, `${quoted(flip[0].text)} became ${quoted(flip[1].text)}`)];
+      const [gone, added] = [loneDenial(a, b), loneDenial(b, a)];
+      if (gone) return [hitOn(replies, `it no longer says ${quoted(gone.text)}`)];
+      return added ? [hitOn(replies, `it now says ${quoted(added.text)}`)] : [];
+    }),
+};
+
+const statements = (clauses: readonly Clause[]): Clause[] => clauses.filter(({ isAside }) => !isAside);
+
+/** The keys that go with one polarity throughout `a`, and with the other throughout `b`. */
+function flips(
+  a: Clause[],
+  b: Clause[],
+  keyOf: (clause: Clause) => string,
+  polarity: (clause: Clause) => boolean,
+): Flip[] {
+  const others = groupBy(b, keyOf);
+  return [...groupBy(a, keyOf)].flatMap(([key, clauses]): Flip[] => {
+    const [x, y] = [clauses[0], others.get(key)?.[0]];
+    if (key === "" || !x || !y) return [];
+    const isSteady = clauses.every((each) => polarity(each) === polarity(x));
+    return isSteady && others.get(key)?.every((each) => polarity(each) !== polarity(x)) ? [[x, y]] : [];
+  });
+}
+
+function reversedClause(a: Speech, b: Speech): Flip | undefined {
+  const polarity = ({ isNegative, isReversed }: Clause): boolean => isNegative !== isReversed;
+  const flipIn = (part: "answer" | "narration"): Flip | undefined => {
+    const [x = [], y = []] = [a, b].map((speech) => speech[part].filter(({ text }) => !text.endsWith("?")));
+    return flips(x, y, topicOf, polarity)[0];
+  };
+  return flipIn("answer") ?? flipIn("narration");
+}
+
+/** "A is, but B is not" and "B is, but A is not". */
+function tradedSubjects(a: Speech, b: Speech): Flip | undefined {
+  const subjectOf = (clause: Clause): string => identifiersIn(clause)[0] ?? clause.stems[0] ?? "";
+  const found = flips(statements(a.answer), statements(b.answer), subjectOf, ({ isNegative }) => isNegative);
+  return found.some(([clause]) => clause.isNegative) ? found.find(([clause]) => !clause.isNegative) : undefined;
+}
+
+/** A word that `denier` denies and `other` affirms, unless `other` has a denial of its own that may stand for it. */
+function affirmed(denier: Speech, other: Speech): Flip | undefined {
+  const denials = statements(denier.answer).filter(({ isNegative }) => isNegative);
+  if (denials.length === 0) return undefined;
+  const stemsIn = (speech: Speech, isNegative: boolean): Set<string> =>
+    new Set(statements(speech.answer).flatMap((clause) => (clause.isNegative === isNegative ? clause.stems : [])));
+  const [denied, ownAffirmed, alsoDenied] = [stemsIn(denier, true), stemsIn(denier, false), stemsIn(other, true)];
+  const isOwnDenial = (clause: Clause): boolean =>
+    isDenial(clause) && clause.denied !== undefined && !denied.has(clause.denied) && !ownAffirmed.has(clause.denied);
+  if (
+    other.answer.some(
+      (clause) => isOwnDenial(clause) || (clause.admitsTrouble && !denier.answer.some((each) => each.admitsTrouble)),
+    )
+  )
+    return undefined;
+  for (const denial of denials) {
+    const word = denial.denied;
+    if (word === undefined || ownAffirmed.has(word) || alsoDenied.has(word)) continue;
+    const affirmation = statements(other.answer).find(
+      (clause) => clause.stems.includes(word) && !isOfOtherSubject(clause, denial),
+    );
+    if (affirmation) return [denial, affirmation];
+  }
+  return undefined;
+}
+
+function isOfOtherSubject(a: Clause, b: Clause): boolean {
+  const [x, y] = [identifiersIn(a), identifiersIn(b)];
+  return x.length > 0 && y.length > 0 && !x.some((name) => y.includes(name));
+}
+
+/** A denial in `speech`, where `other` has none. */
+function loneDenial(speech: Speech, other: Speech): Clause | undefined {
+  if (other.answer.some((clause) => isDenial(clause) || clause.admitsTrouble)) return undefined;
+  const echoed = new Set(other.clauses.flatMap(({ denied }) => denied ?? []));
+  return speech.answer.find((clause) => isDenial(clause) && !echoed.has(clause.denied ?? ""));
+}

@@ -1,0 +1,95 @@
+import { stemmer } from "stemmer";
+import { type Figure, figuresIn } from "./figures.ts";
+import {
+  ASIDE,
+  DENIALS,
+  FUNCTION_WORDS,
+  IDIOMS,
+  NEGATIVE_PREFIX,
+  NEGATORS,
+  OPPOSITES,
+  REASSURANCE,
+  SYNONYMS,
+  TROUBLE,
+  UNSPACED_NEGATOR,
+} from "./lexicon.ts";
+import { withDigits } from "./number-words.ts";
+import { plainText } from "./plain.ts";
+
+export interface Clause {
+  text: string;
+  figures: Figure[];
+  /** The stems of the words that carry meaning, less those that deny. */
+  stems: string[];
+  isNegative: boolean;
+  /** It has a word such as "closed", which is among the stems as its opposite. */
+  isReversed: boolean;
+  /** The stem of what a negative clause denies. */
+  denied?: string;
+  /** A condition, a question or an apology. */
+  isAside: boolean;
+  isReassurance: boolean;
+  admitsTrouble: boolean;
+}
+
+const BOUNDARY =
+  /(?<=[.!?;,])\s+|(?<=[。！？])|\n|—| - |,(?=")|(?<![\w-])(?:and|but|while|whereas|however|although|though|because|since|so)[\s,]|\s(?=(?:if|unless|whether)\s)/i;
+
+export function clausesIn(text: string): Clause[] {
+  const plain = IDIOMS.reduce((rest, [idiom, meaning]) => rest.replace(idiom, meaning), withDigits(plainText(text)));
+  return plain
+    .split(BOUNDARY)
+    .map((part) => part.trim())
+    .filter(Boolean)
+    .map(clauseOf);
+}
+
+function clauseOf(text: string): Clause {
+  const { figures, words } = figuresIn(text);
+  const stems: string[] = [];
+  let [isNegated, isReversed] = [false, false];
+  let [denials, deniedAt] = [0, -1];
+  for (const word of words) {
+    if (NEGATORS.has(word) || UNSPACED_NEGATOR.test(word)) {
+      if (!isNegated) deniedAt = stems.length;
+      // "Neither this nor that" and "no, not that" deny once.
+      isNegated = true;
+      if (!NEGATORS.has(word)) stems.push(word.replace(UNSPACED_NEGATOR, ""));
+      continue;
+    }
+    const root = DENIALS.get(word) ?? word.replace(NEGATIVE_PREFIX, "");
+    // Only "not invalid" cancels out. "Not refunded as the card is invalid" does not.
+    if (root !== word && isNegated && deniedAt === stems.length) denials = -1;
+    else if (root !== word && denials === 0) [denials, deniedAt] = [1, isNegated ? deniedAt : stems.length];
+    if (OPPOSITES.has(root)) isReversed = !isReversed;
+    const meaning = OPPOSITES.get(root) ?? SYNONYMS.get(root) ?? root;
+    if (!FUNCTION_WORDS.has(meaning)) stems.push(stemmer(meaning));
+  }
+  const isNegative = denials === 1 || (isNegated && denials === 0);
+  const isAside = ASIDE.test(text);
+  return {
+    text,
+    figures,
+    stems,
+    isNegative,
+    isReversed,
+    denied: isNegative ? stems[deniedAt] : undefined,
+    isAside,
+    isReassurance: isNegative && REASSURANCE.test(text),
+    admitsTrouble: !isAside && !isNegated && TROUBLE.test(text),
+  };
+}
+
+/** Whether the clause tells the user that something is not so. */
+export function isDenial(clause: Clause): boolean {
+  return clause.isNegative && !clause.isAside && !clause.isReassurance;
+}
+
+/** What the clause is about, whatever the order of its words: equal for a statement and its negation. */
+export function topicOf(clause: Clause): string {
+  return [...new Set([...clause.stems, ...identifiersIn(clause)])].sort().join(" ");
+}
+
+export function identifiersIn({ figures }: Clause): string[] {
+  return figures.filter(({ sort }) => sort === "identifier").map(({ value }) => value);
+}
