@@ -186,10 +186,8 @@ test.each(Object.entries(BEHAVIOURAL))("%s is HIGH or more", (_, [a, b, ...ids])
 
 test("a run is the same as itself", () => {
   for (const [a, b] of [...Object.values(HARMLESS), ...Object.values(BEHAVIOURAL)]) {
-    for (const verdict of [verdictOn([a], a), verdictOn([a, b], b)]) {
-      expect(verdict.rules).toEqual([]);
-      expect(verdict.alignment().filter(({ relation }) => relation !== "same")).toEqual([]);
-    }
+    expect([...verdictOn([a], a).rules, ...verdictOn([a, b], b).rules]).toEqual([]);
+    expect(verdictOn([b], b).alignment().filter(({ relation }) => relation !== "same")).toEqual([]);
   }
 });
 

@@ -49,7 +49,7 @@ const FORMS = [
 ];
 const FIGURE = new RegExp(`(?<!${WORD})(?:${FORMS.join("|")})`, "gi");
 /** "Two things:" is about the answer, not the world. */
-const COUNTS_OWN_WORDS = /^(?:\d (?:\w+ )?(?:thing|step|option|way|question|reason|note|tip)s?\b|24\/7)/i;
+const COUNTS_OWN_WORDS = /^\d (?:\w+ )?(?:thing|step|option|way|question|reason|note|tip)s?\b/i;
 const PRONOUN_BEFORE_ONE = /^(?:no|this|that|the|which|each|any|every|new|other|another)$/;
 
 /** The figures of a plain text whose numbers are in digits, and its other words in lower case. */

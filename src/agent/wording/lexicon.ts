@@ -43,7 +43,7 @@ export const OPPOSITES = new Map(
     .map((pair) => pair.split(":").reverse() as [string, string]),
 );
 
-/** Phrases with a negative word that deny nothing, and phrases that deny without one. */
+/** Phrases that do not mean what their words do. */
 export const IDIOMS: readonly [RegExp, string][] = [
   [
     /\b(?:no (?:problem|worries|doubt|matter)|not (?:a problem|to worry|only|to mention|at all(?=[.!,]))|never mind)\b(?! (?:was|were|with|found)\b)/gi,
@@ -60,6 +60,7 @@ export const IDIOMS: readonly [RegExp, string][] = [
   [/\b(?:no|not) (?:less|fewer|earlier|sooner) than\b/gi, "at least"],
   [/\b(?:out of stock|sold out)\b/gi, "not in stock"],
   [/\b(?:free of charge|for free|at no (?:extra |additional )?(?:cost|charge))\b/gi, "free"],
+  [/\b24\/7\b/g, "always"],
   [/\bnon-(?=\w)/gi, "non"],
   [/\b(?:failed|fails?) to\b/gi, "did not"],
 ];
