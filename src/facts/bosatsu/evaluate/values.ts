@@ -30,7 +30,7 @@ export class Closure {
 
 export const NOTHING: readonly Value[] = [];
 
-export function valueOfLiteral(literal: Literal): Value {
+export function valueOfLiteral(literal: Literal): bigint | number | string | Char {
   return literal.type === "Char" ? new Char(literal.value) : literal.value;
 }
 
