@@ -25,8 +25,7 @@ export interface NotRunnable {
 }
 
 export interface Runnable<Built = unknown> {
-  /** An input that is not a parameter, such as a method's receiver, has no name. */
-  inputs: { name?: string; shape: Shape<Built> }[];
+  inputs: Input<Built>[];
   /** The numbers and strings in its body, its callees and the constants that they use, nearest first. */
   constants: Atom[];
   probes: Probe[];
@@ -42,6 +41,14 @@ export interface Runnable<Built = unknown> {
   run(calls: Built[][]): Run[];
   /** The call, as source text that can be pasted into a test. */
   print(args: Built[]): string;
+}
+
+export interface Input<Built = unknown> {
+  /** An input that is not a parameter, such as a method's receiver, has no name. */
+  name?: string;
+  shape: Shape<Built>;
+  /** For a record that the function takes apart in its parameter list: the name that each part gets. */
+  partNames?: (string | undefined)[];
 }
 
 /** A branch of the function's own body. */
@@ -65,14 +72,20 @@ export interface Finished {
   result: string;
   /** The indexes of the probes that it passed. */
   reached: number[];
+  /** Any numbers for the branches that it took in its callees. They only guide the search. */
+  marks?: number[];
+  /** The fuel that it burnt, in the units of `spent`. */
+  work?: number;
   /** What else it did (writes, prints, calls of callbacks, changes to arguments), as text. */
   effects?: string;
   /** The inputs that it changed or called. */
   touched?: number[];
   /** Set if equal texts may hide different values, as when the result holds a function. */
   isOpaque?: boolean;
-  /** Set if a real run might differ, as when it read the fixed clock. Such a run is evidence of nothing. */
+  /** Set if a real run might end otherwise. Such a run is evidence of nothing. */
   isDoubtful?: boolean;
+  /** Set if it showed that more than the inputs decides the result: the clock, randomness or state. */
+  isUnsteady?: boolean;
 }
 
 export interface Stopped {

@@ -15,12 +15,16 @@ export interface ResolvedModule {
 }
 
 export type Outcome =
-  { ending: "returned"; value: string } | { ending: "threw"; error: string } | { ending: "stopped"; reason: string };
+  /** `work` is the fuel that it burnt, in units of about a microsecond. */
+  | { ending: "returned"; value: string; work?: number }
+  | { ending: "threw"; error: string }
+  /** `needs` is a module that sealed code asked for. Load it, and try again. */
+  | { ending: "stopped"; reason: string; needs?: string };
 
 export interface Evaluation {
   /** Each is a script whose value is a string, or a promise of one. */
   scripts: string[];
-  /** For each script. A unit is 10,000 jumps and calls, or about a third of a millisecond. */
+  /** For each script. A unit is 10,000 jumps and calls, or about 0.4 ms. */
   fuel: number;
   /** The saved state that each script starts from. Without it, each goes on from the last. */
   from?: string;
@@ -30,8 +34,27 @@ export type Request = ({ kind: "evaluate" } & Evaluation) | { kind: "save"; name
 
 export type Question = { kind: "resolve"; specifier: string; importer: string } | { kind: "source"; id: string };
 
-export type Reply =
-  Question | { kind: "done"; outcomes: Outcome[]; work: number } | { kind: "failed"; message: string };
+export interface Done {
+  kind: "done";
+  /** They end at the first that was stopped. */
+  outcomes: Outcome[];
+  /** Counted, in units of about a microsecond. */
+  work: number;
+  /** The engine itself gave way, so the worker must be replaced. */
+  isBroken?: boolean;
+}
+
+export type Reply = Question | Done | { kind: "failed"; message: string };
+
+/** What the engine lends to the code in guest/, and to no other. */
+export interface Lent {
+  /** Takes a `Question` and gives the answer, both as JSON. */
+  ask(question: string): string;
+  /** Evaluates a script under a file's name. */
+  compile(code: string, name: string): unknown;
+  /** Ends the run, whatever the code does next. */
+  stop(reason: string, needs?: string): void;
+}
 
 export interface WorkerSetup {
   port: MessagePort;
@@ -43,5 +66,33 @@ export interface WorkerSetup {
 /** Messages sent to each side, and scripts begun. */
 export const SIGNAL = { toWorker: 0, toHost: 1, progress: 2 } as const;
 
-/** One wording for fuel and for the clock, so that a report does not depend on which came first. */
-export const DID_NOT_FINISH = "it did not finish within the limit";
+/** The saved state in which nothing has been loaded. */
+export const START = "start";
+
+/** 2020-01-01T00:00:00Z. */
+export const FIXED_TIME = 1_577_836_800_000;
+
+export const REASONS = {
+  // One wording for fuel and for the clock, so that a report does not depend on which came first.
+  time: "it did not finish within the time limit",
+  memory: "it went over the memory limit",
+  stack: "it recursed past the stack limit",
+  pending: "it waits for a promise that never settles",
+} as const;
+
+/** What `__trueup.observe` saw of one call. */
+export interface Observation {
+  /** `unmade`: building the inputs threw, so there was no call. */
+  ending: "returned" | "threw" | "unmade";
+  result: string;
+  /** The marks that instrumented code made in `__reached`. */
+  reached: number[];
+  effects?: string;
+  touched?: number[];
+  isOpaque?: boolean;
+  readEnvironment?: boolean;
+  /** The same call, made again in the state that it left, gave something else. */
+  leftState?: boolean;
+  /** A module's top level used a stand-in, the clock or randomness. */
+  loadWasInexact?: boolean;
+}
