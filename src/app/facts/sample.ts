@@ -1,0 +1,154 @@
+import { cardsFrom } from "../../facts/sampling/cards.ts";
+import { type Difference, differenceBetween } from "../../facts/sampling/differ.ts";
+import type { Settings } from "../../facts/sampling/inputs.ts";
+import { type Counterexample, nameOf, refute } from "../../facts/sampling/refute.ts";
+import type { Candidate, Runnable, Sampled } from "../../facts/sampling/runnable.ts";
+import { surveyOf } from "../../facts/sampling/survey.ts";
+import type { PackageFacts, Site, Subject } from "../../facts/site.ts";
+import type { Location } from "../../model/finding.ts";
+import { compareText, groupBy } from "../../model/order.ts";
+
+export type { Difference, Settings };
+
+/** In units of about a microsecond. A large program gets about a fifth of what the compiler takes to check it. */
+const BUDGET = { smallLines: 2000, small: 8_000_000, base: 250_000, perLine: 8 };
+/** Drawing the inputs of one run and judging it, which the languages do not count. */
+const WORK_PER_RUN = 25;
+const OVER_BUDGET = "the sampling budget ran out; name fewer paths, or pass --sample-all";
+
+export interface SampledProgram {
+  facts: readonly PackageFacts[];
+  languages: Partial<Record<PackageFacts["language"], Sampled>>;
+}
+
+export interface NotSampled {
+  package: string;
+  binding: string;
+  location: Location;
+  reason: string;
+  overBudget?: true;
+}
+
+export interface Observations {
+  sites: Site[];
+  notSampled: NotSampled[];
+  /** How many functions were. */
+  sampled: number;
+}
+
+/** The observed cards of some packages. The most promising functions go first, until the budget is spent. */
+export function observe(
+  program: SampledProgram,
+  options: Settings & { packages: readonly string[]; unlimited?: boolean },
+): Observations {
+  const settings = { seed: options.seed, profile: options.profile };
+  const asked = new Set(options.packages);
+  const packages = program.facts.filter(({ name }) => asked.has(name)).sort((a, b) => compareText(a.name, b.name));
+  const queue = packages.flatMap((facts) => queued(program, facts)).sort((a, b) => b.promise - a.promise);
+  const budget = options.unlimited ? Number.POSITIVE_INFINITY : budgetFor(packages);
+  const spent = (): number => Object.values(program.languages).reduce((sum, each) => sum + (each?.spent() ?? 0), 0);
+  const start = spent();
+  const found: Observations = { sites: [], notSampled: [], sampled: 0 };
+  let runs = 0;
+  for (const { candidate, subject, known } of queue) {
+    const { location } = candidate;
+    if (spent() - start + runs * WORK_PER_RUN > budget) {
+      found.notSampled.push({ ...subject, location, reason: OVER_BUDGET, overBudget: true });
+      continue;
+    }
+    const runnable = candidate.prepare(false);
+    const survey = "reason" in runnable ? runnable : surveyOf(runnable, nameOf(subject), settings);
+    if ("reason" in survey) {
+      found.notSampled.push({ ...subject, location, reason: survey.reason });
+      continue;
+    }
+    found.sampled++;
+    runs += survey.runs;
+    found.sites.push(...cardsFrom(survey, { subject, location, settings, known }));
+  }
+  for (const list of [found.sites, found.notSampled])
+    list.sort(({ location: a }, { location: b }) => compareText(a.file, b.file) || a.line - b.line);
+  return found;
+}
+
+function queued(program: SampledProgram, facts: PackageFacts) {
+  const cards = groupBy(
+    facts.sites.filter(({ standing }) => standing === "holds"),
+    ({ subject }) => subject.binding,
+  );
+  return (program.languages[facts.language]?.functionsOf(facts.name) ?? []).map((candidate) => {
+    const known = cards.get(candidate.binding) ?? [];
+    // Runs would only repeat what is proved.
+    const isSettled = known.some(({ kind }) => kind === "literal-result");
+    const subject = { package: facts.name, binding: candidate.binding };
+    return { candidate, subject, known, promise: isSettled ? Math.min(candidate.promise, 1) : candidate.promise };
+  });
+}
+
+function budgetFor(packages: readonly PackageFacts[]): number {
+  const linesOf = ({ bindings }: PackageFacts): number =>
+    bindings.reduce((last, each) => Math.max(last, each.endLine), 0);
+  const lines = packages.reduce((sum, facts) => sum + linesOf(facts), 0);
+  return lines <= BUDGET.smallLines || packages.length === 1 ? BUDGET.small : BUDGET.base + lines * BUDGET.perLine;
+}
+
+export interface Refutation extends Counterexample {
+  location: Location;
+}
+
+/** Calls that contradict a claim. Finding none says nothing. */
+export function refuteByRun(
+  program: SampledProgram,
+  kind: string,
+  subject: Subject,
+  settings: Settings,
+): Refutation | undefined {
+  if (kind === "discarded-argument") {
+    const callee = calleeOf(program, subject);
+    return callee && refuteByRun(program, "unused-param", { ...callee, param: subject.param }, settings);
+  }
+  if (!REFUTABLE.has(kind)) return undefined;
+  const found = prepared(program, subject);
+  const counterexample = found && refute(found.runnable, kind, subject, settings);
+  return counterexample && { ...counterexample, location: found.candidate.location };
+}
+
+const REFUTABLE = new Set([
+  "literal-result",
+  "unused-param",
+  "identical-branches",
+  "observed-constant",
+  "observed-insensitive",
+  "observed-unreached",
+]);
+
+/** The one function of that name which the binding uses. */
+function calleeOf({ facts }: SampledProgram, caller: Subject): Subject | undefined {
+  const callees = facts.flatMap(({ name, bindings }) =>
+    bindings
+      .filter((each) => each.name === caller.callee)
+      .filter(({ users }) => users.some((user) => user.package === caller.package && user.binding === caller.binding))
+      .map((each) => ({ package: name, binding: each.name })),
+  );
+  return callees.length === 1 ? callees[0] : undefined;
+}
+
+/** An input on which two versions of a function behave differently, if the samples hold one. */
+export function differingInput(
+  before: SampledProgram,
+  after: SampledProgram,
+  subjects: { before: Subject; after: Subject },
+  settings: Settings,
+): Difference | undefined {
+  const old = prepared(before, subjects.before);
+  const now = old && prepared(after, subjects.after);
+  return now && differenceBetween(old.runnable, now.runnable, nameOf(subjects.after), settings);
+}
+
+function prepared(program: SampledProgram, subject: Subject): { candidate: Candidate; runnable: Runnable } | undefined {
+  const language = program.facts.find(({ name }) => name === subject.package)?.language;
+  const functions = language && program.languages[language]?.functionsOf(subject.package);
+  const candidate = functions?.find(({ binding }) => binding === subject.binding);
+  const runnable = candidate?.prepare(true);
+  return candidate && runnable && !("reason" in runnable) ? { candidate, runnable } : undefined;
+}
