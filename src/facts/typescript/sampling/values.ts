@@ -50,7 +50,7 @@ export function builtInShape(name: string, argument: (index: number) => Code): C
       // Small numbers would all fall in one second of 1970.
       return {
         kind: "integer",
-        build: (value) => `new Date(${Number(value % 1_000_000n) * (MS_PER_DAY * 37 + 3_661_000)})`,
+        build: (value) => `new ${name}(${Number(value % 1_000_000n) * (MS_PER_DAY * 37 + 3_661_000)})`,
       };
     case "RegExp":
       return { kind: "choice", options: ["/a/", "/^$/", "/./g", "/\\d+/i"].map(literal) };
