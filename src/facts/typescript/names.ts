@@ -113,3 +113,9 @@ function spelling(ts: Compiler, name: ts.Node): string | undefined {
   if (!ts.isComputedPropertyName(name)) return (name as Partial<ts.Identifier>).text;
   return ts.isStringLiteralLike(name.expression) ? name.expression.text : `[${dottedName(ts, name.expression) ?? ""}]`;
 }
+
+export function unwrapped(ts: Compiler, node: ts.Expression): ts.Expression {
+  let inner = node;
+  while (isTransparent(ts, inner) as boolean) inner = (inner as ts.ParenthesizedExpression).expression;
+  return inner;
+}

@@ -24,6 +24,8 @@ export interface OpenedProgram {
   files: OwnFile[];
   /** The project's own file that a specifier leads to. Undefined for a library, or a file that is not code. */
   resolve(specifier: string, from: ts.SourceFile): OwnFile | undefined;
+  /** The project's own JSON file that a specifier leads to. */
+  readJson(specifier: string, from: ts.SourceFile): { path: string; text: string } | undefined;
   /** The options of the tsconfig that governs a file. */
   optionsOf(source: ts.SourceFile): ts.CompilerOptions;
   /** The config's methods that read and write state. */

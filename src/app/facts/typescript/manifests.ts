@@ -76,6 +76,18 @@ export class Manifests {
     return entries;
   }
 
+  /** Whether the compiler wrote this JavaScript from a source that we have. */
+  isBuilt(file: string): boolean {
+    if (!/\.[cm]?js$/.test(file)) return false;
+    const stem = file.replace(MODULE_EXTENSION, "");
+    const isBesideSource = file.endsWith(".js") && [".ts", ".tsx"].some((each) => this.disk.isFile(stem + each));
+    return isBesideSource || (this.hasDeclarations(stem) && /\.[cm]?tsx?$/.test(this.sourceOf(file) ?? ""));
+  }
+
+  private hasDeclarations(stem: string): boolean {
+    return [".d.ts", ".d.mts", ".d.cts"].some((extension) => this.disk.isFile(stem + extension));
+  }
+
   private isScript(path: string): boolean {
     return posix.extname(path) === "" && this.disk.isFile(path);
   }
@@ -102,8 +114,9 @@ export class Manifests {
         stems.push(...SOURCE_FOLDERS.map((each) => posix.join(folder, each, name)));
     }
     const inSources = posix.join(folder, "src", posix.relative(folder, stem));
-    // A file in a build folder is its own source only if it is written by hand, which we cannot tell from a bundle.
-    return isBuilt && /\/(?:dist|build|out)\//.test(stem.slice(folder.length)) ? stems : [...stems, stem, inSources];
+    // What lies in a build folder may be a bundle of anything, so it is never its own source.
+    if (isBuilt && /\/(?:dist|build|out)\//.test(stem.slice(folder.length))) return stems;
+    return this.hasDeclarations(stem) ? [...stems, inSources, stem] : [...stems, stem, inSources];
   }
 }
 

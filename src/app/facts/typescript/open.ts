@@ -42,9 +42,12 @@ export function openTypeScript(
   const resolver = new Resolver(ts, disk, configs, manifests, workspace, isOwn);
   const packageOf = (file: string): string => manifests.above(file)[0]?.folder ?? root;
 
-  const connected = connectedFiles(named, found.files, { disk, resolver, packageOf, isOwn });
+  const written = found.files.filter((file) => !manifests.isBuilt(file));
+  const connected = connectedFiles(named, written, { disk, resolver, packageOf, isOwn });
   const governing = new Set(named.map((file) => configs.governing(file)));
-  const ambient = found.files.filter((file) => isDeclarationFile(file) && governing.has(configs.governing(file)));
+  const isAmbient = (file: string): boolean =>
+    isDeclarationFile(file) && governing.has(configs.governing(file)) && declaresGlobals(disk.read(file) ?? "");
+  const ambient = found.files.filter(isAmbient);
   const roots = sorted(new Set([...connected.filter((file) => !isComponentFile(file)), ...ambient]));
   const { program, unparsed } = buildProgram(ts, roots, { root, configs: [...governing], disk, resolver });
 
@@ -80,6 +83,11 @@ export function openTypeScript(
     checker: program.getTypeChecker(),
     files: [...own.values()].sort((a, b) => compareText(a.path, b.path)),
     resolve: (specifier, from) => own.get(resolver.resolve(specifier, from.fileName)?.resolvedFileName ?? ""),
+    readJson(specifier, from) {
+      const path = resolver.resolveJson(specifier, from.fileName);
+      const text = path && disk.read(path);
+      return path && text !== undefined ? { path: posix.relative(root, path), text } : undefined;
+    },
     optionsOf: (source) => configs.governing(source.fileName).options,
     state: config.state,
     inputs: () => disk.inputs(),
@@ -95,4 +103,11 @@ function syntaxFault(ts: Compiler, source: ts.SourceFile): OwnFile["fault"] {
     line: source.getLineAndCharacterOfPosition(first.start).line + 1,
     reason: `it has a syntax error: ${message}`,
   };
+}
+
+/** Any other declaration file matters only to the code that imports it. */
+function declaresGlobals(text: string): boolean {
+  return (
+    /\bdeclare\s+(?:global\b|module\s*["'])|^\/\/\/\s*<reference/m.test(text) || !/^(?:import|export)\b/m.test(text)
+  );
 }

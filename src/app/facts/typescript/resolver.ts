@@ -48,6 +48,12 @@ export class Resolver {
     });
   }
 
+  resolveJson(specifier: string, from: string): string | undefined {
+    const options = { ...this.settingsOf(this.configs.governing(from))[0], resolveJsonModule: true };
+    const path = this.ts.resolveModuleName(specifier, from, options, this.host).resolvedModule?.resolvedFileName;
+    return path?.endsWith(".json") && this.isOwn(path) ? path : undefined;
+  }
+
   private ownSource(name: string, from: string, found: string | undefined): string | undefined {
     if (found && !this.isOwn(found)) return undefined;
     if (found && /\.[cm]?tsx?$/.test(found) && !isDeclarationFile(found)) return found;
