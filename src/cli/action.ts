@@ -11,6 +11,8 @@ export interface Outcome {
   json?(): Promise<string | undefined>;
   /** False exits 1. */
   ok?: boolean;
+  /** Exits 2, with the report all the same. */
+  couldNotRun?: boolean;
 }
 
 export interface Invocation<Options> {
@@ -31,8 +33,8 @@ export function action<Options>(
   };
 }
 
-export async function present({ result, text, json, ok = true }: Outcome, asJson: boolean): Promise<void> {
-  process.exitCode = ok ? EXIT.holds : EXIT.failed;
+export async function present({ result, text, json, ok = true, couldNotRun }: Outcome, asJson: boolean): Promise<void> {
+  process.exitCode = couldNotRun ? EXIT.couldNotRun : ok ? EXIT.holds : EXIT.failed;
   const exact = asJson ? await json?.() : undefined;
   if (exact !== undefined) process.stdout.write(`${exact}\n`);
   else if (asJson) printJson(result);
