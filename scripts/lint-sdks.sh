@@ -17,7 +17,7 @@ check() {
 
 # Files that git tracks or would add. tests/data and tests/formats are samples, and stay as they are.
 find_files() {
-  git ls-files --cached --others --exclude-standard -- "sdk/$1" "examples/skills/$1" "tests/skills/$1"
+  git ls-files --cached --others --exclude-standard -- "sdk/$1" "examples/skills/$1" "tests/skills/$1" "tests/agent/$1"
 }
 
 lint_python() {
@@ -32,7 +32,7 @@ lint_python() {
   check "$VENV/bin/ruff" check --quiet --no-cache --config "$config" "${files[@]}"
   check "$VENV/bin/ruff" format --quiet --no-cache --config "$config" --diff "${files[@]}"
   # One at a time, since every skill's module is named main.
-  for file in sdk/python/trueup_skill $(find_files '*main.py'); do
+  for file in sdk/python/trueup_skill sdk/python/trueup_agent sdk/python/preload $(find_files '*main.py'); do
     MYPYPATH=sdk/python check "$VENV/bin/mypy" --strict --no-error-summary --cache-dir "$CACHE/mypy" "$file"
   done
 }

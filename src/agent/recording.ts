@@ -1,4 +1,8 @@
+import type { HttpFailure, HttpRequest, HttpResponse } from "../model/http.ts";
+import type { InputPiece } from "../model/input-piece.ts";
 import type { Json } from "../model/json.ts";
+
+export type { HttpRequest, HttpResponse, InputPiece };
 
 /** One run of an agent, as it was captured, with secrets already removed. */
 export interface Recording {
@@ -13,6 +17,20 @@ export interface Recording {
   listedTools: { name: string; readOnlyHint?: boolean; destructiveHint?: boolean }[];
   /** Absent if the recording was killed. */
   exit?: { code: number | null; signal: string | null };
+  startedAt?: string;
+  /** The id of the run that this one re-drove. */
+  redriveOf?: string;
+  /** What a re-drive did that its traffic does not show. */
+  trace?: Json;
+  /** What happened and could not be captured. */
+  gaps?: string[];
+  /** Requests to MCP servers other than tool calls. Their `tool` is the method. */
+  mcpRequests?: ToolUse[];
+  /** The base-URL variables that the user had set, and their values. */
+  baseUrls?: Record<string, string>;
+  /** The names of the variables that held the agent's keys. */
+  keyVariables?: string[];
+  input?: InputPiece[];
 }
 
 /** Bodies are decompressed. */
@@ -20,29 +38,18 @@ export interface Exchange {
   request: HttpRequest;
   /** Absent if the connection failed, or the run ended first. */
   response?: HttpResponse;
-}
-
-export interface HttpRequest {
-  method: string;
-  /** The real address, not the proxy's. */
-  url: string;
-  headers: Record<string, string>;
-  body: Uint8Array;
-}
-
-export interface HttpResponse {
-  status: number;
-  headers: Record<string, string>;
-  body: Uint8Array;
-  /** The body stopped before its end. */
-  isCut?: boolean;
+  failure?: HttpFailure;
 }
 
 /** A call seen by the MCP wrapper or by an SDK's `tool()`. */
 export interface ToolUse {
   channel: "mcp" | "function";
+  /** Which MCP server. */
+  server?: string;
   tool: string;
   arguments: Json;
   result?: Json;
   error?: string;
+  /** What the wrapper needs to answer alike: the JSON text of `{"result"}` or `{"error"}`. Absent if it never ended. */
+  reply?: string;
 }

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
-import { moveFile } from "../system/files.ts";
+import { ifPresent, moveFile, writeAtomically } from "../system/files.ts";
 
 /** Content too large for a log is a file in a folder, named by its digest (`sha256:` and 64 hex digits). */
 export function blobPath(folder: string, digest: string): string {
@@ -33,4 +33,28 @@ export class BlobWriter {
     moveFile(this.temporary, blobPath(this.folder, digest));
     return digest;
   }
+}
+
+function blobDigest(bytes: Uint8Array): string {
+  return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
+}
+
+/** Stores content that is already in memory, without waiting for the disk. Returns the digest. */
+export function writeBlob(folder: string, bytes: Uint8Array): string {
+  const digest = blobDigest(bytes);
+  const path = blobPath(folder, digest);
+  if (!fs.existsSync(path)) writeAtomically(path, bytes, { disposable: true });
+  return digest;
+}
+
+/** Reads a blob that was written with no carriage return, so any that it has now came from git. */
+export function readTextBlob(folder: string, digest: string): Buffer | "missing" | "changed" {
+  if (!/^sha256:[\da-f]{64}$/.test(digest)) return "missing";
+  const path = blobPath(folder, digest);
+  if (!ifPresent(() => fs.statSync(path))?.isFile()) return "missing";
+  const stored = fs.readFileSync(path);
+  const bytes = stored.includes("\r\n")
+    ? Buffer.from(stored.toString("latin1").replaceAll("\r\n", "\n"), "latin1")
+    : stored;
+  return blobDigest(bytes) === digest ? bytes : "changed";
 }

@@ -40,7 +40,7 @@ function parseEvent(line: string): LoggedEvent | undefined {
 }
 
 /** Reads a log of one JSON event a line. It needs no lock: a line that is being written reads as torn. */
-export function readLog(path: string): LogContents {
+export function readLog(path: string, shownAs = path): LogContents {
   const bytes = fs.readFileSync(path);
   const events: LoggedEvent[] = [];
   for (let start = 0, number = 1; start < bytes.length; number++) {
@@ -51,9 +51,9 @@ export function readLog(path: string): LogContents {
     const event = parseEvent(line);
     if (!event && lineEnd === -1) return { events, intactBytes: start, lacksLineEnd: false };
     if (line !== "") {
-      if (!event) throw damagedLog(path, `line ${number}`, "this is not an event");
+      if (!event) throw damagedLog(shownAs, `line ${number}`, "this is not an event");
       if (event.seq !== events.length + 1)
-        throw damagedLog(path, `line ${number}`, `event ${events.length + 1} is missing`);
+        throw damagedLog(shownAs, `line ${number}`, `event ${events.length + 1} is missing`);
       events.push(event);
     }
     start = end + 1;
@@ -86,8 +86,8 @@ export class LogWriter {
   }
 
   /** `data` is JSON on one line. The event now outlives the process, and after `sync` a power cut too. */
-  append(type: string, data: string): LoggedEvent {
-    const [seq, at] = [this.count + 1, new Date().toISOString()];
+  append(type: string, data: string, at = new Date().toISOString()): LoggedEvent {
+    const seq = this.count + 1;
     const line = `{"seq":${seq},"type":${JSON.stringify(type)},"at":"${at}","data":${data}}`;
     const event = { seq, type, at, data: JSON.parse(data), line };
     this.descriptor = this.descriptor === undefined ? this.open() : this.keptInPlace(this.descriptor);

@@ -7,6 +7,8 @@ import type { Fields } from "./yaml-fields.ts";
 export interface AgentConfig extends JudgeSettings {
   /** Regular expressions for text that must never reach a recording. */
   redact: string[];
+  /** Regular expressions for addresses, such as telemetry, that are neither recorded nor re-driven. */
+  skipUrls: string[];
   /** The highest severity that passes. */
   maxSeverity: Severity;
   /** The model of a live diff, where `--model` names none. */
@@ -28,6 +30,7 @@ const KEYS = [
   "ignore",
   "divergence",
   "redact",
+  "skipUrls",
   "model",
   "maxTurns",
   "concurrency",
@@ -61,6 +64,7 @@ export function agentConfigIn(fields: Fields): AgentConfig {
       timestamps: divergence.flag("timestamps") ?? true,
     },
     redact: patternsIn(fields, "redact"),
+    skipUrls: patternsIn(fields, "skipUrls"),
     model: fields.text("model"),
     maxTurns: positiveIn(fields, "maxTurns"),
     concurrency: positiveIn(fields, "concurrency") ?? 4,

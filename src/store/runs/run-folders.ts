@@ -1,0 +1,37 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { sorted } from "../../model/order.ts";
+import { ifPresent, writeAtomically } from "../../system/files.ts";
+import { CORPUS, confinedPath, WORKSPACE } from "../workspace/layout.ts";
+import { BLOBS, LOG_FILE } from "./format.ts";
+
+/** Runs with no scenario, and re-drives. */
+export const LOCAL_RUNS = `${WORKSPACE}/.local/runs`;
+
+export function foldersIn(folder: string): string[] {
+  const names = (ifPresent(() => fs.readdirSync(folder)) ?? []).filter((name) => !name.startsWith("."));
+  return sorted(names)
+    .map((name) => join(folder, name))
+    .filter((path) => ifPresent(() => fs.statSync(path))?.isDirectory());
+}
+
+/** A folder that has lost its log is still a run, a damaged one: leaving it out would let a check pass without it. */
+export function isRunFolder(folder: string): boolean {
+  return [LOG_FILE, BLOBS].some((name) => fs.existsSync(join(folder, name)));
+}
+
+/** The folder itself if it is a run, or else the runs directly in it. */
+export function runFoldersIn(folder: string): string[] {
+  return isRunFolder(folder) ? [folder] : foldersIn(folder).filter(isRunFolder);
+}
+
+export function allRunFolders(root: string): string[] {
+  return [...foldersIn(join(root, CORPUS)), join(root, LOCAL_RUNS)].flatMap(runFoldersIn);
+}
+
+/** Where a new run goes. `scenario` is a slug. */
+export function newRunFolder(root: string, id: string, scenario?: string): string {
+  const ignore = confinedPath(root, `${WORKSPACE}/.gitignore`);
+  if (!fs.existsSync(ignore)) writeAtomically(ignore, ".local/\n");
+  return confinedPath(root, `${scenario === undefined ? LOCAL_RUNS : `${CORPUS}/${scenario}`}/${id}`);
+}

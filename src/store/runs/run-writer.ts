@@ -1,0 +1,133 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { bufferOf, textOf } from "../../agent/capture/json-text.ts";
+import type { Scrubber } from "../../agent/capture/scrubber.ts";
+import type { Exchange, HttpRequest, InputPiece, Recording, ToolUse } from "../../agent/recording.ts";
+import type { Json } from "../../model/json.ts";
+import { sorted } from "../../model/order.ts";
+import { writeBlob } from "../blobs.ts";
+import { ChainedLogWriter } from "../log/chained-log.ts";
+import { BLOBS, type Content, type EventData, type EventType, LOG_FILE, RUN_FORMAT, RUN_VERSION } from "./format.ts";
+
+export type RunHeading = Pick<Recording, "id" | "command" | "cwd" | "redriveOf" | "baseUrls" | "startedAt">;
+
+export interface ToolRequest extends Pick<ToolUse, "channel" | "server" | "tool"> {
+  isProtocol?: boolean;
+  /** JSON text. */
+  arguments: string;
+}
+
+/** Writes a run as it happens. Nothing reaches the disk except through the scrubber. */
+export class RunWriter {
+  private readonly log: ChainedLogWriter;
+  private calls = 0;
+  private readonly command: readonly string[];
+  private isClosed = false;
+
+  constructor(
+    private readonly folder: string,
+    { id, command, cwd, redriveOf, baseUrls = {}, startedAt }: RunHeading,
+    private readonly scrubber: Scrubber,
+  ) {
+    fs.mkdirSync(folder, { recursive: true });
+    this.log = new ChainedLogWriter(join(folder, LOG_FILE));
+    const urls = Object.fromEntries(Object.entries(baseUrls).map(([name, url]) => [name, scrubber.url(url)]));
+    this.log.append(
+      "start",
+      { format: RUN_FORMAT, version: RUN_VERSION, id, cwd, redriveOf, baseUrls: urls },
+      startedAt,
+    );
+    // Learnt now, and written last: a bare argument is known to be a key only once a request has used it as one.
+    scrubber.command(command);
+    this.command = command;
+  }
+
+  /** Returns the number that `outcome` takes. */
+  request(request: HttpRequest): number {
+    const { body, ...rest } = this.scrubber.request(request);
+    this.append("request", { call: ++this.calls, ...rest, body: this.content(body) });
+    return this.calls;
+  }
+
+  outcome(call: number, { response, failure }: Omit<Exchange, "request">): void {
+    if (response) {
+      const { status, headers, body, isCut } = this.scrubber.response(response);
+      this.append("response", { call, status, headers, body: this.content(body), isCut: isCut || undefined });
+    }
+    if (failure) this.append("failure", { call, ...failure, reason: this.scrubber.text(failure.reason) });
+  }
+
+  /** Returns the number that `reply` takes. */
+  toolRequest({ channel, server, tool, isProtocol, arguments: text }: ToolRequest): number {
+    const content = this.content(Buffer.from(this.scrubber.document(text)));
+    const names = { server: server && this.scrubber.text(server), tool: this.scrubber.text(tool) };
+    this.append("call", {
+      call: ++this.calls,
+      channel,
+      ...names,
+      isProtocol: isProtocol || undefined,
+      arguments: content,
+    });
+    return this.calls;
+  }
+
+  reply(call: number, reply: string): void {
+    this.append("reply", { call, body: this.content(Buffer.from(this.scrubber.document(reply))) });
+  }
+
+  trace(trace: Json): void {
+    this.append("trace", { body: this.content(Buffer.from(this.scrubber.text(JSON.stringify(trace)))) });
+  }
+
+  gap(reason: string): void {
+    this.append("gap", { reason: this.scrubber.text(reason) });
+  }
+
+  /** Without `exit`, the run stays incomplete. */
+  close({ input = [], exit, keyVariables }: Pick<Recording, "exit" | "keyVariables"> & { input?: InputPiece[] }): void {
+    if (this.isClosed) return;
+    this.append("command", { words: this.scrubber.command(this.command) });
+    for (const { bytes, ...timing } of this.scrubber.input(input))
+      this.append("input", { ...timing, body: this.content(bytes) });
+    if (exit && exit.signal === null)
+      this.append("end", { code: exit.code, keyVariables: keyVariables && sorted(keyVariables) });
+    this.isClosed = true;
+    this.log.close();
+  }
+
+  private append<Type extends EventType>(type: Type, data: EventData<Type>): void {
+    if (!this.isClosed) this.log.append(type, data);
+  }
+
+  private content(bytes: Uint8Array): Content {
+    if (bytes.length === 0 || this.isClosed) return undefined;
+    const blobs = join(this.folder, BLOBS);
+    const text = textOf(bytes);
+    if (text === undefined)
+      return { blob: writeBlob(blobs, Buffer.from(bufferOf(bytes).toString("base64"))), encoding: "base64" };
+    if (text.includes("\r")) return { blob: writeBlob(blobs, Buffer.from(JSON.stringify(text))), encoding: "json" };
+    return { blob: writeBlob(blobs, bytes) };
+  }
+}
+
+/** Stores a run that was put together in memory. */
+export function writeRun(folder: string, recording: Recording, scrubber: Scrubber): void {
+  const writer = new RunWriter(folder, recording, scrubber);
+  const write = (use: ToolUse, isProtocol: boolean): void => {
+    const call = writer.toolRequest({ ...use, isProtocol, arguments: JSON.stringify(use.arguments) });
+    const told = use.error === undefined ? { result: use.result } : { error: { message: use.error } };
+    writer.reply(call, use.reply ?? JSON.stringify(told));
+  };
+  const listing: ToolUse = {
+    channel: "mcp",
+    tool: "tools/list",
+    arguments: {},
+    result: { tools: recording.listedTools.map(({ name, ...annotations }) => ({ name, annotations })) },
+  };
+  for (const use of recording.mcpRequests ?? (recording.listedTools.length > 0 ? [listing] : [])) write(use, true);
+  for (const exchange of recording.exchanges) writer.outcome(writer.request(exchange.request), exchange);
+  for (const use of recording.toolUses) write(use, false);
+  for (const reason of recording.gaps ?? []) writer.gap(reason);
+  if (recording.trace !== undefined) writer.trace(recording.trace);
+  writer.close(recording);
+}
