@@ -10,11 +10,11 @@ type Tool = (cwd: string, ...args: string[]) => string;
 
 const IS_WINDOWS = process.platform === "win32";
 
-function succeeds(command: string, args: string[], shell = false) {
+export function succeeds(command: string, args: string[], shell = false) {
   return spawnSync(command, args, { stdio: "ignore", timeout: 600_000, shell }).status === 0;
 }
 
-function installed(name: string, install: (folder: string) => boolean) {
+export function installed(name: string, install: (folder: string) => boolean) {
   const folder = join(tmpdir(), `trueup-test-${name}`);
   const marker = join(folder, "installed");
   if (!fs.existsSync(marker) && install(folder)) fs.writeFileSync(marker, "");

@@ -11,8 +11,7 @@ import { MAX_BODY_MB } from "../../system/capture/encodings.ts";
 import type { ProxiedRequest, ProxyAnswer } from "../../system/capture/proxy.ts";
 import type { AgentProject } from "./runs.ts";
 
-export type RequestDecision =
-  { kind: "forward"; instead?: HttpRequest } | { kind: "answer"; outcome: Outcome } | { kind: "stop" };
+export type RequestDecision = { kind: "forward" } | { kind: "answer"; outcome: Outcome } | { kind: "stop" };
 
 /** A `reply` is as in `ToolUse`. Without one, the call stays unanswered. */
 export type ToolDecision = { kind: "run" } | { kind: "answer"; reply?: string } | { kind: "stop" };
