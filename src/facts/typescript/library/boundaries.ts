@@ -17,7 +17,8 @@ function sending(...uses: ("value" | "sent" | "deep")[]): Model {
 
 export const BOUNDARY_FUNCTIONS: Models = {
   ...named("Response.json import:next/server.NextResponse.json", sending("sent", "deep")),
-  ...named("postMessage self.postMessage process.send", sending("sent", "value")),
+  ...named("postMessage self.postMessage", sending("sent", "value")),
+  ...named("send", sending("sent", "value"), "process."),
   ...named("post put patch", { ...sending("value", "sent"), arity: 2 }, "import:axios."),
 };
 

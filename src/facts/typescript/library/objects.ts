@@ -92,7 +92,7 @@ export const OBJECT_FUNCTIONS: Models = {
   structuredClone: { ...library(["deep"], { gives: "fresh" }), arity: 1 },
   ...named("log info warn error debug trace dir table assert group groupCollapsed", printing, "console."),
   ...named("count countReset time timeEnd timeLog groupEnd clear", printing, "console."),
-  ...named("process.stdout.write process.stderr.write", { ...printing, arity: 1 }),
+  ...named("stdout.write stderr.write", { ...printing, arity: 1 }, "process."),
   ...named("import:util.inspect import:util.format import:util.isDeepStrictEqual", library(["deep"])),
 };
 

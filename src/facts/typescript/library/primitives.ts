@@ -117,7 +117,9 @@ export const PRIMITIVE_FUNCTIONS: Models = {
     pure,
   ),
   ...named("BigInt decodeURI decodeURIComponent atob btoa String.fromCodePoint", fallible(pure)),
-  ...named("Math.random Date.now performance.now Symbol crypto.randomUUID import:crypto.randomUUID", varying),
+  ...named("random", varying, "Math."),
+  ...named("now", varying, "Date."),
+  ...named("performance.now Symbol crypto.randomUUID import:crypto.randomUUID", varying),
 };
 
 function holding(traits: (call: ModelCall) => Partial<Library>): Model {
