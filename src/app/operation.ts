@@ -9,6 +9,8 @@ export interface Environment {
   lockWaitMs?: number;
   /** Called while files are parsed. */
   onProgress?: (done: number, total: number) => void;
+  /** Says what slow work is doing. A passing line is not worth keeping in a log. */
+  onStatus?: (line: string, options?: { isPassing: boolean }) => void;
 }
 
 interface Definition<Schema extends z.ZodMiniType, Output> {

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Environment } from "../app/operation.ts";
-import { EXIT, print, printJson, progressBar } from "./terminal.ts";
+import { clearStatus, EXIT, print, printJson, progressBar, showStatus } from "./terminal.ts";
 
 /** What a command found: `result` for `--json`, and `text` for everyone else. */
 export interface Outcome {
@@ -28,8 +28,9 @@ export function action<Options>(
 ): (this: Command) => Promise<void> {
   return async function () {
     const options = this.optsWithGlobals() as Options & { json?: boolean; C?: string };
-    const environment = { cwd: resolve(options.C ?? "."), onProgress: progressBar() };
-    await present(await run({ args: this.args, options, environment }), options.json === true);
+    const environment = { cwd: resolve(options.C ?? "."), onProgress: progressBar(), onStatus: showStatus };
+    const outcome = await run({ args: this.args, options, environment }).finally(clearStatus);
+    await present(outcome, options.json === true);
   };
 }
 

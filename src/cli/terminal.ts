@@ -41,6 +41,21 @@ export function progressBar(): ((done: number, total: number) => void) | undefin
   };
 }
 
+let isStatusShown = false;
+
+/** A passing line is drawn only on a terminal, where the next one replaces it. */
+export function showStatus(line: string, { isPassing } = { isPassing: false }): void {
+  if (isPassing && !process.stderr.isTTY) return;
+  clearStatus();
+  process.stderr.write(isPassing ? printable(line).slice(0, process.stderr.columns - 1) : `${printable(line)}\n`);
+  isStatusShown = isPassing;
+}
+
+export function clearStatus(): void {
+  if (isStatusShown) process.stderr.write("\r\x1b[K");
+  isStatusShown = false;
+}
+
 export async function askYesOrNo(question: string): Promise<boolean> {
   const { createInterface } = await import("node:readline/promises");
   const terminal = createInterface({ input: process.stdin, output: process.stderr });

@@ -43,6 +43,7 @@ export const anthropic: Provider = {
     tools: listOf(body.tools),
     settings: without(body, "model", "system", "messages", "tools"),
     messages: objectsOf(body.messages).flatMap(readMessage),
+    history: listOf(body.messages),
   }),
 
   writeRequest(url, { model, system, tools, settings, messages }) {

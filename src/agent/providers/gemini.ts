@@ -42,6 +42,7 @@ export const gemini: Provider = {
       tools: [body.tools ?? []].flat(),
       settings: without(body, "contents", "systemInstruction", "system_instruction", "tools"),
       messages: joinTurns(objectsOf([body.contents ?? []].flat())).flatMap(readContent),
+      history: [body.contents ?? []].flat(),
     };
   },
 

@@ -18,9 +18,9 @@ export function trajectoryOfMessages(json: Json, name = "The input"): Trajectory
   if (!Array.isArray(items)) throw invalid(`${name} is not an array of messages.`);
   if (items.length === 0) throw invalid(`${name} holds no messages.`);
   const stray = items.findIndex((item) => !isMessage(item));
-  if (stray !== -1) throw invalid(`${name}: item ${stray + 1} is not a message with a known role.`);
+  if (stray !== -1) throw invalid(`${name}: item ${stray + 1} is not a message in a known format.`);
 
-  const { system, messages } = promptOf(body, objectsOf(items));
+  const { system, messages } = promptOf(body, objectsOf(items), name);
   const steps = new StepList();
   const gaps: string[] = [];
   for (const message of messages) {
@@ -35,18 +35,21 @@ export function trajectoryOfMessages(json: Json, name = "The input"): Trajectory
 
 function isMessage(item: Json): boolean {
   if (!isJsonObject(item)) return false;
+  const calls = item.tool_calls ?? [];
+  if (!Array.isArray(calls) || !calls.every(isJsonObject) || (item.parts && item.role === "assistant")) return false;
   if (item.role !== undefined) return ROLES.includes(stringOf(item.role));
   return /_call(?:_output)?$|^(?:reasoning|item_reference|compaction|mcp_\w+)$/.test(stringOf(item.type));
 }
 
-function promptOf(body: JsonObject, items: JsonObject[]): Prompt {
+function promptOf(body: JsonObject, items: JsonObject[], name: string): Prompt {
   if (items.some(({ parts }) => parts)) return gemini.readRequest("", { ...body, contents: items });
   if (items.some(({ role }) => !role)) return openaiResponses.readRequest("", { ...body, input: items });
   const types = new Set(items.flatMap(({ content }) => objectsOf(content).map(({ type }) => stringOf(type))));
-  if (types.has("tool-call")) throw invalid("These are messages of the `ai` package, whose calls would be missed.");
+  if (types.has("tool-call"))
+    throw invalid(`${name} holds messages of Vercel's ai package, whose calls would be missed.`);
   const isChat = items.some(({ tool_calls, function_call, role }) => tool_calls || function_call || role === "tool");
   const isAnthropic = [...types].some((type) => /tool_(?:use|result)$|thinking$/.test(type));
-  if (isChat && types.has("tool_use")) throw invalid("The messages mix OpenAI's format with Anthropic's.");
+  if (isChat && types.has("tool_use")) throw invalid(`${name} mixes OpenAI's format with Anthropic's.`);
   const { system, rest } = splitInstructions(items);
   const prompt = (isAnthropic && !isChat ? anthropic : openaiChat).readRequest("", { messages: rest });
   return { ...prompt, system: { text: system.text || textOf(body.system) } };

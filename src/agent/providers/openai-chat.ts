@@ -38,6 +38,7 @@ export const openaiChat: Provider = {
       tools: listOf(body.tools),
       settings: without(body, "model", "messages", "tools"),
       messages: rest.map(readMessage),
+      history: rest,
     };
   },
 

@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from "../../model/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../../model/json.ts";
 import { splitInstructions } from "./openai-chat.ts";
 import {
   type Call,
@@ -32,11 +32,15 @@ const ANSWERED_BY = new Map([
   ["apply_patch_call", "apply_patch_call_output"],
 ]);
 const ANSWERS = new Set(ANSWERED_BY.values());
+const ASKING_KEYS = ["input", "prompt", "instructions", "previous_response_id", "conversation"];
 const LAST_EVENTS = ["response.completed", "response.incomplete", "response.failed"];
 
 export const openaiResponses: Provider = {
   name: "openai-responses",
-  recognises: (path, body) => path.endsWith("/responses") && ("input" in body || "prompt" in body || "model" in body),
+  recognises: (path, body) =>
+    path.endsWith("/responses") &&
+    ASKING_KEYS.some((key) => key in body) &&
+    ("model" in body || "input" in body || isJsonObject(body.prompt)),
 
   readRequest(_url, body) {
     const input = typeof body.input === "string" ? [{ role: "user", content: body.input }] : objectsOf(body.input);
@@ -52,6 +56,7 @@ export const openaiResponses: Provider = {
       tools: listOf(body.tools),
       settings: without(body, "model", "input", "instructions", "tools", "previous_response_id", "conversation"),
       messages: readItems(rest),
+      history: rest,
       ...((response || conversation) && { continues: { response, conversation } }),
     };
   },

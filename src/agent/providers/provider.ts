@@ -5,7 +5,8 @@ export interface Provider {
   name: string;
   /** `path` has no query. */
   recognises(path: string, body: JsonObject): boolean;
-  readRequest(url: string, body: JsonObject): Prompt;
+  /** `history` is the messages' own JSON. */
+  readRequest(url: string, body: JsonObject): Prompt & { history: Json[] };
   /** The inverse of `readRequest`. `url` is where a request of the same agent went. */
   writeRequest(url: string, prompt: Prompt): { url: string; body: JsonObject };
   /** `events` holds the whole body, or each event of a stream. `isClosed`: it is certain that no event is missing. */

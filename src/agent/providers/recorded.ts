@@ -1,22 +1,31 @@
+import { groupBy } from "../../model/order.ts";
 import type { Recording, ToolUse } from "../recording.ts";
-import type { CallStep, Conversation, ResultStep, Trajectory } from "../trajectory.ts";
+import type { CallStep, Conversation, ResultStep, ToolClass, Trajectory } from "../trajectory.ts";
 import { StepList } from "./steps.ts";
 import { type Round, threadsOf } from "./threads.ts";
 import { readsAsError } from "./tool-errors.ts";
+import { storedTrace, type TracedTrajectory } from "./trace.ts";
 import { objectOf, stableJson, textOf } from "./values.ts";
 
-/** A trajectory, with the requests that it came from. */
-export interface TracedTrajectory extends Trajectory {
-  /** For each conversation, the exchange behind each of its turns. Empty for the calls that no model asked for. */
-  exchanges: number[][];
-}
-
 export function trajectoryOf(recording: Recording): Trajectory {
-  const { conversations, gaps } = traceOf(recording);
-  return { conversations, gaps };
+  const { exchanges: _, ...trajectory } = traceOf(recording);
+  return trajectory;
 }
 
 export function traceOf(recording: Recording): TracedTrajectory {
+  const trace = recording.trace === undefined ? readTraffic(recording) : storedTrace(recording.trace);
+  const gaps = [...trace.gaps, ...(recording.gaps ?? [])];
+  if (!recording.exit) gaps.push("the recording is incomplete: it was stopped before the agent ended");
+  // A server that lists a tool twice, once without the hint, has not promised that it only reads.
+  const listings = [...groupBy(recording.listedTools, ({ name }) => name)];
+  const classes = listings.flatMap(([name, hints]): [string, ToolClass][] => {
+    if (hints.every(({ readOnlyHint }) => readOnlyHint)) return [[name, "read"]];
+    return hints.some((hint) => hint.readOnlyHint !== undefined || hint.destructiveHint) ? [[name, "write"]] : [];
+  });
+  return { ...trace, gaps, ...(classes.length > 0 && { toolClasses: Object.fromEntries(classes) }) };
+}
+
+function readTraffic(recording: Recording): TracedTrajectory {
   const threads = threadsOf(recording.exchanges);
   const conversations = threads.map(conversationOf);
   const unasked = addToolUses(conversations, recording.toolUses);
@@ -24,7 +33,6 @@ export function traceOf(recording: Recording): TracedTrajectory {
     const isUnreadable = "failure" in reply && reply.isUnreadable;
     return isUnreadable ? [`the response to request ${exchange + 1} cannot be read: ${reply.failure}`] : [];
   });
-  if (!recording.exit) gaps.push("the recording is incomplete: it was stopped before the agent ended");
   if (threads.length === 0 && !unasked) gaps.push("the recording holds no call to a model");
   const exchanges = threads.map((thread) => thread.map(({ exchange }) => exchange));
   return unasked

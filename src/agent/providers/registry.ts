@@ -7,14 +7,14 @@ import { gemini } from "./gemini.ts";
 import { openaiChat } from "./openai-chat.ts";
 import { openaiResponses } from "./openai-responses.ts";
 import { ENDED_EARLY, type Failure, type Prompt, type Provider, type Reply } from "./provider.ts";
-import { failureIn, parseJson } from "./values.ts";
+import { failureIn, jsonText, parseJson } from "./values.ts";
 
 const PROVIDERS: readonly Provider[] = [openaiChat, openaiResponses, anthropic, gemini];
 
 export interface ModelRequest {
   provider: Provider;
   http: HttpRequest;
-  prompt: Prompt;
+  prompt: ReturnType<Provider["readRequest"]>;
 }
 
 type Addressed = Pick<HttpRequest, "method" | "url" | "body">;
@@ -36,6 +36,12 @@ export function isModelCall(request: Addressed): boolean {
 export function readModelRequest(http: HttpRequest): ModelRequest | undefined {
   const found = recognise(http);
   return found && { provider: found.provider, http, prompt: found.provider.readRequest(http.url, found.json) };
+}
+
+/** A request like this one, with another prompt. */
+export function withPrompt({ provider, http }: ModelRequest, prompt: Prompt): HttpRequest {
+  const { url, body } = provider.writeRequest(http.url, prompt);
+  return { ...http, url, body: new TextEncoder().encode(jsonText(body)) };
 }
 
 export function readModelResponse(provider: Provider, response: HttpResponse | undefined): Reply | Failure {

@@ -3,7 +3,7 @@ import { objectOf, parseJson, stringOf } from "./values.ts";
 /** How tools and agent frameworks word a failure. Each is anchored, since a result may well be about an error. */
 const ERROR_TEXTS = [
   /^[[<(]?(?:(?:tool|mcp|api|http|validation|execution|internal)[ _](?:use_|call )?)?(?:error|exception|failure|failed)(?:$|[:!>\])]|\.(?:\s|$)| ?[-–—(] ?| -?\d{3,}\b)/i,
-  /^(?:error|exception) (?:executing|calling|running|invoking|occurred|while|when|during|from|in|[a-z]+ing\b[^\n]{0,80}:)/i,
+  /^(?:error|exception) (?:executing|calling|running|invoking|occurred|while|when|during|from |in |(?!handling|logging|reporting|tracking)[a-z]+ing\b[^\n]{0,80}:)/i,
   /^[\w.]{1,80}(?:Error|Exception)(?::|\(|$)/,
   /^(?:an? (?:unexpected |internal )?(?:error|exception) (?:has )?occurred|failed to |unable to |could not )/i,
   /^Traceback \(most recent call last\)/,

@@ -16,13 +16,27 @@ export function without(object: JsonObject, ...keys: string[]): JsonObject {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 }
 
+/** An integer that a double would round is kept as a string such as "9007199254740993n", so that two ids stay two. */
 export function parseJson(text: string): Json | undefined {
   try {
-    const value = JSON.parse(text) as Json;
+    const value = JSON.parse(/[:,[]\s{0,80}-?\d{16}/.test(text) ? quoteLongIntegers(text) : text) as Json;
     return text.length > 2 * MAX_DEPTH && isDeeperThan(MAX_DEPTH, value) ? undefined : value;
   } catch {
     return undefined;
   }
+}
+
+function quoteLongIntegers(text: string): string {
+  let isInString = false;
+  return text.replace(/\\.|"|-?\d[\d.eE+-]*/g, (token) => {
+    if (token === '"') isInString = !isInString;
+    return isInString || !/^-?\d+$/.test(token) || Number.isSafeInteger(Number(token)) ? token : `"${token}n"`;
+  });
+}
+
+/** The inverse of `parseJson`. */
+export function jsonText(value: Json): string {
+  return JSON.stringify(value).replace(/(?<=[:,[])"(-?\d{16,})n"(?=[,\]}])/g, "$1");
 }
 
 function isDeeperThan(depth: number, value: Json): boolean {
@@ -44,20 +58,23 @@ export function argumentsOf(value: Json | undefined): Json {
 }
 
 export function argumentText(value: Json): string {
-  return typeof value === "string" ? value : JSON.stringify(value);
+  return typeof value === "string" ? value : jsonText(value);
 }
 
 /** The text of a string or a list of parts. An image or a file becomes a digest, so that two of them differ. */
 export function textOf(content: Json | undefined): string {
   if (content === undefined || content === null) return "";
   if (typeof content === "string") return content;
-  if (!Array.isArray(content)) return JSON.stringify(content);
-  if (!content.every(isPart)) return JSON.stringify(content);
+  if (!Array.isArray(content) || !content.every(isPart)) return jsonText(content);
   return content.map(partText).join("\n");
 }
 
 function isPart(value: Json): value is JsonObject {
-  return isJsonObject(value) && typeof value.type === "string";
+  // A tool's own data may be a list of objects with a `type` too.
+  return (
+    isJsonObject(value) &&
+    /text|refusal|image|audio|file|document|search_result|resource|tool_reference/.test(stringOf(value.type))
+  );
 }
 
 export function partText(part: JsonObject): string {

@@ -1,0 +1,98 @@
+// kt3b: an unchanged live diff is NONE, against a real local model. check: the agent part of `check`, at scale.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import type { DiffResult } from "../src/app/agent/diff.ts";
+import { mapInParallel } from "../src/system/parallel.ts";
+import { withLocalModel } from "./agent/local-model.ts";
+import { REPOSITORY, scratchFolder, writeFile } from "./support/folders.ts";
+import { readOptions } from "./support/options.ts";
+import { attempt, run, toolCommand } from "./support/process.ts";
+import { printTable, printTargets, type Target } from "./support/report.ts";
+import { trueupCommand } from "./support/trueup.ts";
+
+const { parts, counts } = readOptions(["kt3b", "check"], { runs: 10, scenarios: 1000 });
+
+async function unchangedDiffs(baseUrl: string): Promise<Target[]> {
+  const root = scratchFolder();
+  writeFile(root, ".trueup/config.yaml", "version: 1\nagent:\n  tools:\n    lookup_order: read\n");
+  fs.copyFileSync(join(REPOSITORY, "bench/agent/order-agent.mjs"), join(root, "agent.mjs"));
+  const trueup = (...args: string[]) =>
+    run({ ...trueupCommand(root, "--json", "agent", ...args), env: { OPENAI_BASE_URL: baseUrl } }, [0, 1]);
+  const diff = async (...args: string[]): Promise<DiffResult> => JSON.parse((await trueup("diff", ...args)).stdout);
+
+  const rows = [];
+  for (let index = 0; index < counts.runs; index++) {
+    const name = `orders-${index + 1}`;
+    console.error(name);
+    await trueup(
+      "record",
+      "--name",
+      name,
+      "--",
+      process.execPath,
+      "agent.mjs",
+      `D-${41 + 7 * index}`,
+      `E-${index + 5}`,
+    );
+    const [effects, strict] = [await diff(name), await diff(name, "--profile", "divergence-v1")];
+    rows.push({
+      run: name,
+      "turns compared": `${effects.compared.turns} of ${effects.compared.of}`,
+      "tool calls": effects.calls,
+      tokens: effects.tokens.input + effects.tokens.output,
+      effects: effects.severity,
+      "divergence-v1": strict.severity,
+    });
+  }
+  printTable("Unchanged live diffs, SmolLM2-135M-Instruct at temperature 0", rows);
+
+  // The control: a diff that could only say NONE would show nothing.
+  writeFile(
+    root,
+    "agent.mjs",
+    fs.readFileSync(join(root, "agent.mjs"), "utf8").replace("max_tokens: 48", "max_tokens: 4"),
+  );
+  const changed = await diff("orders-1");
+  const same = rows.filter((row) => row.effects === "NONE" && row["divergence-v1"] === "NONE" && row["tool calls"] > 0);
+  return [
+    {
+      target: "KT-3b: NONE in both profiles",
+      measured: `${same.length} of ${rows.length}`,
+      met: same.length === rows.length,
+    },
+    { target: "control: max_tokens cut to 4 fails", measured: changed.severity, met: !changed.ok },
+  ];
+}
+
+/** Beside the floor: the same agents started with no trueup, as many at once, and failing at their first request. */
+async function checkAtScale(): Promise<void> {
+  const root = scratchFolder();
+  fs.cpSync(join(REPOSITORY, "examples/support-agent"), root, { recursive: true });
+  const model = spawn(process.execPath, ["model.mjs", "0"], { cwd: root });
+  try {
+    const env = { OPENAI_BASE_URL: String(await once(model.stdout, "data")).trim() };
+    await run({ ...trueupCommand(root, "agent", "record", "--name", "s0", "--", process.execPath, "agent.mjs"), env });
+  } finally {
+    model.kill();
+  }
+  const names = Array.from({ length: counts.scenarios }, (_, index) => `s${index}`);
+  const corpus = join(root, ".trueup/corpus");
+  for (const name of names.slice(1)) fs.cpSync(join(corpus, "s0"), join(corpus, name), { recursive: true });
+  const { stdout, wallMs } = await run(trueupCommand(root, "check", "--only", "agent", "--json"));
+  const started = performance.now();
+  const bare = toolCommand(root, [process.execPath, "agent.mjs"], { OPENAI_BASE_URL: "http://127.0.0.1:0" });
+  await mapInParallel(names, availableParallelism(), () => attempt(bare));
+  printTable("check, on copies of the example agent", [
+    {
+      scenarios: JSON.parse(stdout).checked,
+      "check, ms": wallMs,
+      "starting the agents alone, ms": performance.now() - started,
+    },
+  ]);
+}
+
+if (parts.includes("check")) await checkAtScale();
+if (parts.includes("kt3b")) printTargets(await withLocalModel(unchangedDiffs));

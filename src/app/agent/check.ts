@@ -1,0 +1,99 @@
+import { availableParallelism } from "node:os";
+import { ignoreRulesAsYaml, suggestedIgnores } from "../../agent/capture/suggestions.ts";
+import { changedParts, differencesText } from "../../agent/redrive/first-request.ts";
+import { asTrueupError } from "../../model/errors.ts";
+import type { Finding } from "../../model/finding.ts";
+import { command } from "../../model/wording.ts";
+import { LOG_FILE } from "../../store/runs/format.ts";
+import { runFoldersIn } from "../../store/runs/run-folders.ts";
+import { CONFIG_FILE } from "../../store/workspace/layout.ts";
+import type { Workspace } from "../../store/workspace/workspace.ts";
+import { mapInParallel } from "../../system/parallel.ts";
+import type { Environment } from "../operation.ts";
+import { Redriver } from "./redrive.ts";
+import { type Baseline, baselineOf, byLaunch, type Probe, probe } from "./redrive-probe.ts";
+import { type AgentProject, placeOf, runsIn, scenariosIn } from "./runs.ts";
+import { verifyRun } from "./verify.ts";
+
+type Problem = Omit<Finding, "part" | "location">;
+
+/**
+ * Starts each scenario's agent as far as its first model request, and finds those that no longer send what they did.
+ * It needs no key and no network, unless the config opts into the live diff.
+ */
+export async function checkAgent(
+  { root, config }: Pick<Workspace, "root" | "config">,
+  environment: Environment,
+  isWanted: (scenario: string) => boolean = () => true,
+): Promise<{ checked: number; findings: Finding[] }> {
+  const project = { root, cwd: root, config: config.agent };
+  const scenarios = scenariosIn(project).filter(({ name }) => isWanted(name));
+  const live = config.agent.check.live ? new Redriver(project, {}, environment) : undefined;
+  // Starting a process waits on the cores, and a live diff on the provider.
+  const limit = live ? config.agent.concurrency : Math.min(config.agent.concurrency, availableParallelism() + 1);
+  let done = 0;
+  const found = await mapInParallel(scenarios, limit, async ({ name, folder }) => {
+    const problems = await problemsOf(project, name, folder, live).catch((error) => [problemOf(name, error)]);
+    environment.onStatus?.(`Checking scenarios: ${++done}/${scenarios.length}`, { isPassing: true });
+    const file = `${placeOf(project, runFoldersIn(folder)[0] ?? folder).path}/${LOG_FILE}`;
+    return problems.map((problem): Finding => ({ part: "agent", ...problem, location: { file, line: 1 } }));
+  });
+  return { checked: scenarios.length, findings: found.flat() };
+}
+
+async function problemsOf(project: AgentProject, name: string, folder: string, live?: Redriver): Promise<Problem[]> {
+  const baselines = runsIn(project, folder).map(baselineOf);
+  const problems: Problem[] = [];
+  for (const trials of byLaunch(baselines)) {
+    if (live) problems.push(...(await diverged(live, name, trials, baselines)));
+    if (live && !project.config.check.verify) continue;
+    const found = await probe(project, trials);
+    if (found.differences.length > 0) problems.push(...(live ? [] : [needsLiveDiff(name, found)]));
+    else if (project.config.check.verify) problems.push(...(await unverified(project, name, found)));
+  }
+  return problems;
+}
+
+function needsLiveDiff(name: string, { differences, refused }: Probe): Problem {
+  const parts = new Intl.ListFormat("en").format(changedParts(differences));
+  const cause = refused.length > 0 ? ` The record had no answer to ${refused.join(", ")}.` : "";
+  const rules = ignoreRulesAsYaml(suggestedIgnores(differences));
+  const steps = `${command("agent", "diff", name)}, and if that passes: ${command("agent", "accept", name)}`;
+  const ignoring = [`If that text differs on every run, add to ${CONFIG_FILE}:`, ...rules].join("\n");
+  return {
+    rule: "needs-live-diff",
+    severity: "HIGH",
+    message: `Scenario ${name} needs a live diff: the agent's ${parts} changed since it was recorded.${cause}`,
+    diff: differencesText(differences),
+    fix: rules.length > 0 ? `${steps}\n${ignoring}` : steps,
+  };
+}
+
+/** Trials from before an accepted change cannot replay, so the one that today's agent starts like is verified. */
+async function unverified(project: AgentProject, name: string, { nearest }: Probe): Promise<Problem[]> {
+  const { problems, fix = "" } = await verifyRun(project, nearest.run);
+  const message = `Scenario ${name} no longer replays. ${problems.join(" ")}`;
+  return problems.length > 0 ? [{ rule: "replay-differs", severity: "HIGH", message, fix }] : [];
+}
+
+async function diverged(live: Redriver, name: string, trials: Baseline[], all: Baseline[]): Promise<Problem[]> {
+  const { ok, error, severity, rules, candidate_run_id } = await live.redrive(trials, all, name);
+  if (error) return [{ rule: "not-judged", severity: "HIGH", message: error.message, fix: error.hint }];
+  if (ok) return [];
+  const reasons = rules.filter((rule) => rule.severity === severity).map(({ id, detail }) => `${id}: ${detail}`);
+  return [
+    {
+      rule: "diverged",
+      // Below MEDIUM a finding only warns, and this run is above the limit that the config sets.
+      severity: severity === "LOW" ? "MEDIUM" : severity,
+      message: `Scenario ${name} behaves differently. ${reasons.join("; ")}`,
+      fix: `See it with: ${command("agent", "compare", name, candidate_run_id)}. If it is intended: ${command("agent", "accept", candidate_run_id)}`,
+    },
+  ];
+}
+
+function problemOf(name: string, error: unknown): Problem {
+  const { code, message, hint } = asTrueupError(error);
+  const rule = code === "replay-miss" ? "replay-differs" : "not-judged";
+  return { rule, severity: "HIGH", message: `Scenario ${name}: ${message}`, fix: hint };
+}

@@ -1,0 +1,39 @@
+import { dirname } from "node:path";
+import * as z from "zod/mini";
+import { SEVERITIES } from "../../model/finding.ts";
+import { operation } from "../operation.ts";
+import { REDRIVE_INPUT, type RedriveResult, Redriver, spentBy } from "./redrive.ts";
+import { baselineOf, byLaunch } from "./redrive-probe.ts";
+import { type AgentProject, findRuns, openProject, runsIn } from "./runs.ts";
+
+export type DiffResult = RedriveResult;
+
+/** The runs that `typed` names, and all that they are judged against: a run of a scenario has its other trials too. */
+export function baselinesNamed(project: AgentProject, typed: string) {
+  const runs = findRuns(project, typed);
+  const [{ scenario, folder, id }] = runs;
+  const hasSiblings = scenario !== undefined && runs.length === 1;
+  const all = (hasSiblings ? runsIn(project, dirname(folder)).filter((run) => run.scenario === scenario) : runs).map(
+    baselineOf,
+  );
+  return { label: scenario ?? id, all, named: all.filter(({ run }) => runs.some((each) => each.id === run.id)) };
+}
+
+export const diffAgent = operation({
+  input: z.strictObject({ run: z.string().check(z.minLength(1)), ...REDRIVE_INPUT }),
+  readOnly: true,
+  async run({ run, ...input }, environment): Promise<DiffResult> {
+    const project = await openProject(environment);
+    const redriver = new Redriver(project, input, environment);
+    const { label, named, all } = baselinesNamed(project, run);
+    const results: DiffResult[] = [];
+    for (const trials of byLaunch(named)) {
+      environment.onStatus?.(`Re-driving ${label}`);
+      results.push(await redriver.redrive(trials, all, label));
+    }
+    // Trials that start the agent in different ways are each re-driven, and the worst speaks for the scenario.
+    const rank = ({ error, severity }: DiffResult): number =>
+      error ? SEVERITIES.length : SEVERITIES.indexOf(severity);
+    return { ...results.reduce((a, b) => (rank(b) > rank(a) ? b : a)), ...spentBy(results) };
+  },
+});
