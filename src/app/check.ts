@@ -5,7 +5,7 @@ import { beliefProblems } from "../graph/belief-problems.ts";
 import { countStates, type StateCounts } from "../graph/drift/anchor.ts";
 import { findingOf } from "../graph/drift/explain.ts";
 import { type Finding, fails, PARTS, type Part } from "../model/finding.ts";
-import { WORKSPACE } from "../store/workspace/layout.ts";
+import { CLAIMS, WORKSPACE } from "../store/workspace/layout.ts";
 import { loadWorkspace, type Workspace } from "../store/workspace/workspace.ts";
 import { ifPresent } from "../system/files.ts";
 import { reportsOf } from "./beliefs/drift.ts";
@@ -25,6 +25,8 @@ export interface CheckResult {
 
 type PartResult = Omit<CheckResult, "ok" | "parts">;
 type PartCheck = (workspace: Workspace, environment: Environment) => Promise<PartResult>;
+
+const NOTHING: PartResult = { checked: 0, findings: [] };
 
 const checkGraph: PartCheck = async ({ beliefs }, environment) => {
   if (beliefs.governingLinks().length === 0) return { checked: 0, findings: beliefProblems(beliefs) };
@@ -60,7 +62,11 @@ function unjudgeable(part: Part, folder: string): PartCheck {
 
 const CHECKS: Partial<Record<Part, PartCheck>> = {
   graph: checkGraph,
-  facts: unjudgeable("facts", "claims"),
+  facts: async (workspace, environment) => {
+    const { flows, specs } = workspace.config.facts;
+    if (flows.length + specs.length === 0 && !fs.existsSync(join(workspace.root, CLAIMS))) return NOTHING;
+    return (await import("./facts/check.ts")).checkFacts(workspace, environment);
+  },
   agent: unjudgeable("agent", "corpus"),
 };
 

@@ -4,7 +4,11 @@ import { compareText } from "../model/order.ts";
 import type { Site, Subject, TrailStep } from "./site.ts";
 import { subjectOf } from "./subject.ts";
 
-export const BASIS = { static: "static fact", observed: "bounded observation, not proof" } as const;
+export const BASIS = {
+  static: "static fact",
+  observed: "bounded observation, not proof",
+  run: "a run that contradicts it",
+} as const;
 export type Basis = (typeof BASIS)[keyof typeof BASIS];
 
 /** A fact that holds, as users see it. */

@@ -4,7 +4,11 @@ import type { KindDescription } from "./site.ts";
 
 export const FLOW_KINDS: readonly KindDescription[] = [
   { kind: "flow-instance", keys: ["binding", "flow"], doc: "The mutation goes as its flow declares, on every path." },
-  { kind: "flow-divergence", keys: ["binding", "flow"], doc: "The code departs from a declared flow or layer." },
+  {
+    kind: "flow-divergence",
+    keys: ["binding", "flow", "target"],
+    doc: "The code departs from a declared flow or layer.",
+  },
 ];
 
 /** Every kind that can be on the agenda. */

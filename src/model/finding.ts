@@ -24,6 +24,8 @@ export interface Finding {
   governing?: string;
   /** What changed, as a unified diff. */
   diff?: string;
+  /** The witness, or where sight was lost, a step to a line. */
+  evidence?: string[];
 }
 
 /** Lower severities are warnings. */

@@ -11,9 +11,14 @@ const IN_FULL = 20;
 const IN_BRIEF = 100;
 
 export function findingText(finding: Finding): string {
-  const { location, rule, message, belief, governing, diff, fix } = finding;
+  const { location, rule, message, belief, governing, diff, evidence, fix } = finding;
   const label = fails(finding) || finding.severity === "NONE" ? rule : `${rule} (warning)`;
-  const details = lines(governing !== undefined && `${belief}: ${governing}`, diff && indented(diff), `fix: ${fix}`);
+  const details = lines(
+    governing !== undefined && `${belief}: ${governing}`,
+    diff && indented(diff),
+    evidence,
+    `fix: ${fix}`,
+  );
   return `${location.file}:${location.line}: ${label}: ${message}\n${indented(details)}`;
 }
 

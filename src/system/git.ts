@@ -1,4 +1,4 @@
-import { type CommonSpawnOptions, spawn, spawnSync } from "node:child_process";
+import { type CommonSpawnOptions, type SpawnSyncOptions, spawn, spawnSync } from "node:child_process";
 import { decodeText } from "../model/text.ts";
 
 /** Git sets these for its hooks, relative to the top of its work tree. From any other folder they mislead it. */
@@ -18,8 +18,14 @@ function optionsFor(folder: string): CommonSpawnOptions {
 }
 
 /** Git's output. Undefined if git is missing, this is no repository, or the command fails. */
-export function gitBytes(folder: string, args: readonly string[]): Buffer | undefined {
-  const result = spawnSync("git", [...SETTINGS, ...args], { ...optionsFor(folder), maxBuffer: 2 ** 30 });
+export function gitBytes(folder: string, args: readonly string[], input?: Buffer): Buffer | undefined {
+  const piped: SpawnSyncOptions = input === undefined ? {} : { input, stdio: ["pipe", "pipe", "ignore"] };
+  const result = spawnSync("git", [...SETTINGS, ...args], {
+    ...optionsFor(folder),
+    ...piped,
+    encoding: "buffer",
+    maxBuffer: 2 ** 30,
+  });
   return result.status === 0 ? result.stdout : undefined;
 }
 

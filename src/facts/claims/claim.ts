@@ -46,6 +46,7 @@ export function factKindOf(claim: Pick<Claim, "kind" | "of">): KindDescription |
 
 /** The keys that name one subject. The kind's others only narrow it. */
 export function requiredKeys({ kind, keys }: KindDescription): SubjectKey[] {
-  const optional = ["state", "flow", ...(kind === "observed-unreached" ? ["callee"] : [])];
+  if (keys.includes("flow")) return [];
+  const optional = ["state", ...(kind === "observed-unreached" ? ["callee"] : [])];
   return keys.filter((key) => !optional.includes(key));
 }

@@ -37,19 +37,31 @@ export function judgeClaim(given: Claim, known: Packages): Ruling {
     return ruling("not-provable", missing, { trail: packages.flatMap(({ blindSpots }) => blindSpots).slice(0, 3) });
   if (isObserved(fact.kind)) return ruling("not-provable", "Samples can refute such a claim, and cannot prove it.");
 
-  const sites = packages.flatMap((each) =>
-    each.sites.filter((site) => site.kind === fact.kind && agrees(site.subject, claim)),
-  );
+  const ofKind = packages.flatMap((each) => each.sites.filter(({ kind }) => kind === fact.kind));
+  const { target } = claim;
+  if (target !== undefined && !known.facts.outline(target) && !ofKind.some(({ subject }) => subject.target === target))
+    return ruling("not-provable", known.unknown(target));
+  const sites =
+    target === undefined || fact.kind !== "package-reach"
+      ? ofKind.filter(({ subject }) => agrees(subject, claim))
+      : ofKind.map((site) => towards(target, site));
   const scope = { claim, fact, packages, sites };
-  if (stance === "presence") return presence(scope, known);
+  if (stance === "presence") return presence(scope);
   if (stance === "drained") return drained(scope, known);
-  const isOneSubject = one !== undefined && requiredKeys(fact).every((key) => claim[key] !== undefined);
+  const keys = requiredKeys(fact);
+  const isOneSubject = one !== undefined && keys.length > 0 && keys.every((key) => claim[key] !== undefined);
   if (!isOneSubject) return absence(scope);
-  const { verdict, evidence } = presence(scope, known);
+  const { verdict, evidence } = presence(scope);
   return { verdict: OPPOSITE[verdict], evidence: { ...evidence, examined: evidence.examined ?? sites.length } };
 }
 
-function presence(scope: Scope, known: Packages): Ruling {
+/** What one of a package's imports says about whether it reaches `target`. One that was not followed may lead there. */
+function towards(target: string, site: Site): Site {
+  if (site.subject.target === target || site.standing === "unknown") return site;
+  return { ...site, standing: "fails", summary: `${site.subject.package} takes no name from ${target}.`, trail: [] };
+}
+
+function presence(scope: Scope): Ruling {
   const { claim, fact, sites } = scope;
   const standing = (wanted: Site["standing"]): Site | undefined => sites.find((site) => site.standing === wanted);
   const [holds, fails, unknown] = [standing("holds"), standing("fails"), standing("unknown")];
@@ -61,7 +73,7 @@ function presence(scope: Scope, known: Packages): Ruling {
   const isInsideCode =
     !fact.keys.includes("field") && !["unused-param", "reaches", "literal-result"].includes(fact.kind);
   const doubt = isInsideCode ? (unseen(scope) ?? nestedDoubt(scope)) : undefined;
-  return doubt ?? (fails ? rulingBy("refuted", fails) : withoutSites(scope, known));
+  return doubt ?? (fails ? rulingBy("refuted", fails) : withoutSites(scope));
 }
 
 function withValue(site: Site, value: NonNullable<Claim["value"]> | null, { kind }: KindDescription): Ruling {
@@ -90,21 +102,13 @@ function nestedDoubt({ claim, fact, packages }: Scope): Ruling | undefined {
   return rulingBy("not-provable", { ...inner, summary });
 }
 
-function withoutSites({ claim, fact, packages }: Scope, known: Packages): Ruling {
+function withoutSites({ claim, fact, packages }: Scope): Ruling {
   const [facts] = packages as [PackageFacts];
   const others = facts.sites.filter(({ kind, subject }) => kind === fact.kind && subject.binding === claim.binding);
   const location = facts.bindings.find(({ name }) => name === claim.binding)?.location ?? { file: facts.file, line: 1 };
   if (fact.kind === "identical-branches")
     return ruling("refuted", `${claim.binding} has no conditional.`, { location });
-  if (fact.kind === "package-reach") {
-    const target = claim.target as string;
-    if (known.one(target) === undefined) return ruling("not-provable", known.unknown(target));
-    const unknown = others.find(({ standing }) => standing === "unknown");
-    if (unknown) return rulingBy("not-provable", unknown);
-    const reached = others.filter(({ standing }) => standing === "holds").map(({ subject }) => subject.target);
-    const summary = `${facts.name} takes no name from ${target}. It reaches: ${reached.join(", ") || "no package"}.`;
-    return ruling("refuted", summary, { location, examined: others.length });
-  }
+  if (fact.kind === "package-reach") return ruling("refuted", `${facts.name} imports nothing.`, { location });
   const names = others.map(({ subject }) => subjectName(subject));
   return ruling("not-provable", lacks(facts.name, `${fact.kind} site`, subjectName(claim), names), { location });
 }

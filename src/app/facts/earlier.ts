@@ -1,0 +1,40 @@
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { baseNameOf, folderOf } from "../../model/paths.ts";
+import { ifPossible, pathWithin } from "../../system/files.ts";
+import { exportCommit, requireCommit } from "../../system/git-export.ts";
+import { findSources, isBosatsu } from "./sources.ts";
+import type { NamedTarget, Target } from "./target.ts";
+import { isComponentFile, MODULE_EXTENSION } from "./typescript/source-paths.ts";
+
+function isRead(path: string): boolean {
+  return isBosatsu(path) || MODULE_EXTENSION.test(path) || isComponentFile(path) || /\.json$/i.test(path);
+}
+
+/** Runs `work` on the same paths as they were at a revision, in a temporary copy that borrows today's dependencies. */
+export async function withEarlier<Result>(
+  now: NamedTarget,
+  revision: string,
+  work: (earlier: Target) => Promise<Result>,
+): Promise<Result> {
+  const { root } = now.sources;
+  const commit = requireCommit(root, revision);
+  const copy = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "trueup-")));
+  try {
+    const files = exportCommit(root, commit, copy, isRead);
+    // Marks the copy's top as a project's, so that nothing above it is searched.
+    fs.mkdirSync(join(copy, ".trueup"), { recursive: true });
+    for (const folder of new Set(["", ...files.filter((file) => baseNameOf(file) === "package.json").map(folderOf)])) {
+      const installed = join(root, folder, "node_modules");
+      if (fs.existsSync(installed))
+        ifPossible(() => fs.symlinkSync(installed, join(copy, folder, "node_modules"), "junction"));
+    }
+    const paths = now.paths
+      .map((path) => join(copy, pathWithin(root, path) as string))
+      .filter((path) => fs.existsSync(path));
+    return await work({ sources: await findSources(copy, paths, now.ignore), state: now.state, flows: now.flows });
+  } finally {
+    fs.rmSync(copy, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

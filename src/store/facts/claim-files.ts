@@ -1,0 +1,83 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import type { Claim } from "../../facts/claims/claim.ts";
+import { parseClaims } from "../../facts/claims/parse.ts";
+import { TrueupError } from "../../model/errors.ts";
+import type { Location } from "../../model/finding.ts";
+import { isJsonObject } from "../../model/json.ts";
+import { sorted } from "../../model/order.ts";
+import { decodeText } from "../../model/text.ts";
+import { ifPresent } from "../../system/files.ts";
+import { JsonSource } from "../json-source.ts";
+import { CLAIMS, confinedPath } from "../workspace/layout.ts";
+import { MAX_WORKSPACE_FILE_MB } from "../workspace/workspace.ts";
+import { invalidFile, refuseConflictMarkers } from "../workspace/yaml-fields.ts";
+
+export interface WrittenClaim {
+  claim: Claim;
+  at: Location;
+}
+
+const MAX_FOLDER_DEPTH = 8;
+
+export function claimsIn(file: string, text: string): WrittenClaim[] {
+  refuseConflictMarkers(file, text);
+  const source = new JsonSource(file, text, { lenient: true });
+  const claims = parseClaims(source.value, (...problem) => source.problem(...problem));
+  const list = isJsonObject(source.value) ? ["claims"] : [];
+  return claims.map((claim, index) => ({ claim, at: { file, line: source.lineOf([...list, index]) } }));
+}
+
+/** `path` may be 0, for standard input. `shown` is the name for messages. */
+export function readClaims(path: string | 0, shown: string): WrittenClaim[] {
+  const stats = path === 0 ? undefined : ifPresent(() => fs.statSync(path));
+  if (path !== 0 && (!stats || stats.isDirectory()))
+    throw new TrueupError({
+      code: "no-such-path",
+      message: `${shown} is not a file of claims.`,
+      hint: "The claims come first: trueup facts verify CLAIMS.json [PATH…]",
+    });
+  const limit = MAX_WORKSPACE_FILE_MB * 2 ** 20;
+  const bytes = (stats?.size ?? 0) > limit ? undefined : fs.readFileSync(path);
+  if (!bytes || bytes.length > limit)
+    throw invalidFile(
+      shown,
+      1,
+      `this is larger than ${MAX_WORKSPACE_FILE_MB} MB.`,
+      "Split it into several files.",
+      "too-large",
+    );
+  const text = decodeText(bytes)?.text;
+  if (text === undefined) throw invalidFile(shown, 1, "this is not text.", "Save it as JSON, in UTF-8.");
+  return claimsIn(shown, text);
+}
+
+/** The claims that a workspace stands by. */
+export function standingClaims(root: string): WrittenClaim[] {
+  return claimFiles(root, CLAIMS, 0).flatMap((file) => readClaims(confinedPath(root, file), file));
+}
+
+function claimFiles(root: string, folder: string, depth: number): string[] {
+  if (depth > MAX_FOLDER_DEPTH)
+    throw invalidFile(
+      folder,
+      1,
+      `this is nested more than ${MAX_FOLDER_DEPTH} folders deep.`,
+      "Move its files up.",
+      "too-deep",
+    );
+  const names = sorted(ifPresent(() => fs.readdirSync(confinedPath(root, folder))) ?? []);
+  return names.flatMap((name) => {
+    const file = `${folder}/${name}`;
+    if (name.startsWith(".")) return [];
+    if (fs.statSync(join(root, file)).isDirectory()) return claimFiles(root, file, depth + 1);
+    if (/\.(?:ya?ml|toml|json[l5]|json\.txt)$/i.test(name))
+      throw invalidFile(
+        file,
+        1,
+        "claims in this file would never be judged.",
+        "Write them as NAME.json, or move the file.",
+      );
+    return /\.jsonc?$/i.test(name) ? [file] : [];
+  });
+}

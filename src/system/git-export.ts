@@ -1,0 +1,50 @@
+import fs from "node:fs";
+import { dirname, join } from "node:path";
+import { TrueupError } from "../model/errors.ts";
+import { pathWithin } from "./files.ts";
+import { git, gitBytes } from "./git.ts";
+
+/** The commit that a user's revision names. */
+export function requireCommit(folder: string, revision: string): string {
+  const commit = git(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`])?.trim();
+  if (commit) return commit;
+  const isRepository = git(folder, ["rev-parse", "--git-dir"]) !== undefined;
+  throw new TrueupError({
+    code: "unknown-revision",
+    message: isRepository
+      ? `${revision} is not a commit of this repository.`
+      : "This folder is not in a git repository.",
+    hint: isRepository ? "Check the name. A shallow clone may lack it: git fetch --unshallow" : "Run it in a clone.",
+  });
+}
+
+/** Writes the wanted files below `folder`, as they were at `commit`, into `to`. No filter or hook runs. Gives their paths. */
+export function exportCommit(
+  folder: string,
+  commit: string,
+  to: string,
+  isWanted: (path: string) => boolean,
+): string[] {
+  const entries = (git(folder, ["ls-tree", "-r", "-z", commit]) ?? "").split("\0").flatMap((entry) => {
+    const [, id = "", path = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
+    return id !== "" && isWanted(path) && pathWithin(to, join(to, path)) !== undefined ? [{ id, path }] : [];
+  });
+  const blobs =
+    gitBytes(folder, ["cat-file", "--batch"], Buffer.from(entries.map(({ id }) => `${id}\n`).join(""))) ??
+    Buffer.alloc(0);
+  let offset = 0;
+  for (const { path } of entries) {
+    const start = blobs.indexOf(0x0a, offset) + 1;
+    const size = Number(/^\w+ blob (\d+)\n$/.exec(blobs.toString("latin1", offset, start))?.[1]);
+    if (Number.isNaN(size))
+      throw new TrueupError({
+        code: "unknown-revision",
+        message: `This clone lacks ${path} as it was at ${commit.slice(0, 12)}.`,
+        hint: "Fetch that commit's files, or clone without --filter.",
+      });
+    fs.mkdirSync(dirname(join(to, path)), { recursive: true });
+    fs.writeFileSync(join(to, path), blobs.subarray(start, start + size));
+    offset = start + size + 1;
+  }
+  return entries.map(({ path }) => path);
+}
