@@ -44,7 +44,7 @@ function runnableOf(plan: Plan | NotRunnable, runner: Runner, session: Session):
   return { ...plan, run: (batch) => runner.run(session, batch.map(scriptFor)).map((each) => runFrom(each, plan)) };
 }
 
-function runFrom(observed: Observed, { marks, reach, isLoose }: Plan): Run {
+function runFrom(observed: Observed, { marks, reach, hasSureTypes }: Plan): Run {
   if (observed.ending === "stopped") return observed;
   const { ending, result, effects, touched, isOpaque, work } = observed;
   const entry = marks[0] as number;
@@ -55,7 +55,7 @@ function runFrom(observed: Observed, { marks, reach, isLoose }: Plan): Run {
   // The engine's complaint may be about an input unlike any real one, or about a built-in that QuickJS lacks.
   const isEngineError =
     /^(?:Type|Syntax|Reference)Error\(/.test(result) &&
-    (isLoose || /not a (?:function|constructor)|not initialized/.test(result));
+    (!hasSureTypes || /not a (?:function|constructor)|not initialized/.test(result));
   const isUnsteady = Boolean(observed.readEnvironment || mayUseGuess);
   return {
     ending: ending === "returned" ? ending : "threw",

@@ -21,7 +21,7 @@ export interface Sampling {
 /** The observed cards of one function. */
 export function cardsFrom(survey: Survey, sampling: Sampling): Site[] {
   const { first } = survey.variety;
-  if (survey.isUnsteady || !first) return [];
+  if (!survey.isTelling || !first) return [];
   const { subject, location, settings, known } = sampling;
   const { runnable, runs, unreached } = survey;
   const samples = counted(runs, "sample");
@@ -30,8 +30,8 @@ export function cardsFrom(survey: Survey, sampling: Sampling): Site[] {
     known.some((site) => site.kind === kind && (param === undefined || site.subject.param === param));
   const result = excerpt(first.run.result, SHOWN);
   const isConstant = survey.mayBeConstant && runs > 1;
-  // Inputs that are unlike real ones, or that mostly fail, miss what real ones would find.
-  const isWeak = runnable.isLoose === true || survey.returned * 2 < runs;
+  // Inputs that mostly fail are unlike real ones, and miss what those would find.
+  const isWeak = survey.returned * 2 < runs;
   const site = (kind: string, interest: number, rest: Pick<Site, "summary"> & Partial<Site>): Site => ({
     kind,
     subject,

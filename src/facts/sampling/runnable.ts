@@ -33,7 +33,7 @@ export interface Runnable<Built = unknown> {
   isVoid?: boolean;
   /** Set if it uses state that other code changes, so that runs in a fresh state say little about it. */
   isStateful?: boolean;
-  /** Set if the types say little (`any`, no annotation), so that the inputs may be unlike real ones. */
+  /** Set if the inputs cover only a little of what the types allow (`any`, callbacks). It then gets no card. */
   isLoose?: boolean;
   /** If the body branches exactly once, on a condition with no effect: the inputs that only that condition mentions. */
   deciders?: number[];

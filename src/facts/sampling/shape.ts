@@ -52,7 +52,7 @@ export function keyOf(value: Value): string {
   return Array.isArray(value) ? `[${value.map(keyOf).join()}]` : `${value.option}:${keyOf(value.value)}`;
 }
 
-function innerShapes(shape: Shape<unknown>): Shape<unknown>[] {
+export function innerShapes(shape: Shape<unknown>): Shape<unknown>[] {
   if (shape.kind === "list") return [shape.item];
   return shape.kind === "record" ? shape.parts : shape.kind === "choice" ? shape.options : [];
 }

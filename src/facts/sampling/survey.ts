@@ -15,8 +15,10 @@ import { Search } from "./search.ts";
 
 /** A function gets at least this many runs, so that one which often fails to finish is noticed. */
 const LEAST_RUNS = 12;
-/** When no more than a routine card is at stake. */
-const ROUTINE_RUNS = 80;
+/** For a function that can get no card, but may hide a runaway in a branch. */
+const UNTELLING_RUNS = 28;
+/** For a function that has thrown every time so far. */
+const FAILING_RUNS = 200;
 const SHOWN_CALL = 120;
 
 export function searchOf(runnable: Runnable, name: string, settings: Settings): Search | NotRunnable {
@@ -65,8 +67,7 @@ export class Survey {
   }
 
   get mayBeConstant(): boolean {
-    const { isVoid, inputs } = this.runnable;
-    return !isVoid && inputs.length > 0 && !this.isOpaque && !this.variety.witness;
+    return !this.runnable.isVoid && !this.isOpaque && !this.variety.witness;
   }
 
   get maybeInsensitive(): Influence[] {
@@ -82,13 +83,17 @@ export class Survey {
     );
   }
 
+  /** Whether a pattern in the samples says something of the function, and not just of the samples. */
+  get isTelling(): boolean {
+    return !this.isUnsteady && !this.runnable.isLoose && this.runnable.inputs.length > 0;
+  }
+
   /** Whether more samples could change a card. */
   get isOpen(): boolean {
     if (this.runs < LEAST_RUNS) return true;
-    if (this.isUnsteady) return this.runs < ROUTINE_RUNS && this.unreached.length > 0;
-    if (this.returned === 0) return this.runs < 2 * ROUTINE_RUNS;
-    if (this.mayBeConstant || this.maybeInsensitive.length > 0) return true;
-    return this.unreached.some(({ weight }) => weight !== "routine" || this.runs < ROUTINE_RUNS);
+    if (!this.isTelling) return this.runs < UNTELLING_RUNS && this.unreached.length > 0;
+    if (this.returned === 0) return this.runs < FAILING_RUNS;
+    return this.mayBeConstant || this.maybeInsensitive.length > 0 || this.unreached.length > 0;
   }
 }
 
@@ -106,7 +111,7 @@ export function surveyOf(runnable: Runnable, name: string, settings: Settings): 
     if (!survey.isOpen) break;
     search.varied = survey.maybeInsensitive.map(({ variable }) => variable);
   }
-  if (search.limit)
+  if (search.limit && survey.isTelling)
     return { reason: `it needs more ${search.limit === "work" ? "time" : "runs"} than a function gets` };
   const failure = survey.firstFailure;
   if (survey.returned > 0 || survey.isUnsteady || !failure) return survey;

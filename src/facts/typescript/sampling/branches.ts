@@ -81,10 +81,12 @@ export function labelOf(ts: Compiler, { kind, node }: Branch): string {
   return kind === "catch" ? "the catch block" : "the loop's body";
 }
 
-/** Code that is there for inputs which the types rule out, or for failures elsewhere. */
+/** Code for inputs that the types rule out or that a pattern picks, or for failures elsewhere. */
 export function isDefensive(ts: Compiler, branch: Branch): boolean {
   if (branch.kind === "catch" || ts.isDefaultClause(branch.node.parent)) return true;
   const last = lastStatement(ts, bodyOf(branch).at(-1) as ts.Node);
   if (!last || ts.isThrowStatement(last)) return true;
-  return /\b(?:typeof|instanceof|null|undefined|isArray|isNaN|isFinite)\b|`!\w+`/.test(labelOf(ts, branch));
+  return /\b(?:typeof|instanceof|null|undefined|isArray|isNaN|isFinite|test|match|exec)\b|`!\w+`/.test(
+    labelOf(ts, branch),
+  );
 }

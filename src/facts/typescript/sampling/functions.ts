@@ -2,7 +2,7 @@ import type ts from "typescript-api";
 import type { Location } from "../../../model/finding.ts";
 import { excerpt } from "../../../model/wording.ts";
 import type { Input, NotRunnable, Probe, Runnable } from "../../sampling/runnable.ts";
-import { heightsOf } from "../../sampling/shape.ts";
+import { heightsOf, innerShapes } from "../../sampling/shape.ts";
 import { bindingName, bindingNamesIn, type FunctionNode, isFunctionWithBody } from "../names.ts";
 import type { OpenedProgram, OwnFile } from "../opened.ts";
 import { accessTo, holderOf, isInstanceMember, keyOfMember, member, Names } from "./access.ts";
@@ -28,6 +28,8 @@ export interface Plan extends Omit<Runnable<string>, "run"> {
   marks: number[];
   /** Its declared overloads may allow fewer inputs than its parameters do. */
   isOverloaded: boolean;
+  /** Every input has a declared type that says what it is. */
+  hasSureTypes: boolean;
   /** Two functions, as source text: one makes the inputs, and the other calls with them. */
   scriptsFor(args: string[]): [make: string, call: string];
 }
@@ -87,7 +89,10 @@ export class Functions {
       ...node.parameters.map((parameter) => this.inputFor(parameter, shapes)),
     ];
     this.ownWork += WORK.function + shapes.size * WORK.type;
-    const missing = firstImpossible(inputs);
+    const heights = heightsOf(inputs.map(({ shape }) => shape));
+    const missing = inputs.findIndex(({ shape }) => !heights.has(shape));
+    // A branch for an option that cannot be made would seem unreachable.
+    const isWhole = [...heights.keys()].every((shape) => innerShapes(shape).every((inner) => heights.has(inner)));
     if (missing >= 0) {
       const parameter = node.parameters[missing - Number(!!owner)];
       return { reason: `no value can be made for ${parameter ? quoted(parameter) : "`this`"}` };
@@ -111,7 +116,8 @@ export class Functions {
       marks: branches.map(({ mark }) => mark),
       isVoid: !!result && (result.flags & (ts.TypeFlags.Void | ts.TypeFlags.Undefined | ts.TypeFlags.Never)) !== 0,
       isStateful: reach.isStateful,
-      isLoose: shapes.isLoose || reach.isPartial || isOverloaded,
+      hasSureTypes: !shapes.isLoose && !shapes.isGuessed,
+      isLoose: shapes.isLoose || !isWhole || reach.isPartial || isOverloaded,
       isOverloaded,
       deciders: decidersOf(ts, node).map((each) => node.parameters.indexOf(each) + Number(!!owner)),
       print,
@@ -207,11 +213,6 @@ export class Functions {
     }
     return undefined;
   }
-}
-
-function firstImpossible(inputs: Input<string>[]): number {
-  const heights = heightsOf(inputs.map(({ shape }) => shape));
-  return inputs.findIndex(({ shape }) => !heights.has(shape));
 }
 
 function quoted(parameter: ts.ParameterDeclaration): string {

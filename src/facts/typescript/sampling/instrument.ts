@@ -108,3 +108,8 @@ function namesDeclaredBy(ts: Compiler, statement: ts.Statement): string[] {
       : [];
   return declarations.flatMap(({ name }) => (name && ts.isIdentifier(name) ? [name.text] : []));
 }
+
+/** Whether it has `import` or `export`. The compiler also counts some files as modules for their extension alone. */
+export function hasModuleSyntax(source: ts.SourceFile): boolean {
+  return typeof (source as { externalModuleIndicator?: unknown }).externalModuleIndicator === "object";
+}

@@ -2,7 +2,7 @@ import { type Transform, transform } from "sucrase";
 import type ts from "typescript-api";
 import { remembered, sorted } from "../../../model/order.ts";
 import type { OpenedProgram, OwnFile } from "../opened.ts";
-import { type Instrumented, instrument } from "./instrument.ts";
+import { hasModuleSyntax, type Instrumented, instrument } from "./instrument.ts";
 
 /** What each character costs, in units of about a microsecond. */
 const WORK = { instrumented: 0.1, bySucrase: 0.5, byCompiler: 3 };
@@ -69,7 +69,7 @@ export class ProjectModules {
   private exportsOf(file: OwnFile): string[] | undefined {
     return remembered(this.exportNames, file, () => {
       const { ts, checker } = this.opened;
-      const symbol = ts.isExternalModule(file.source) ? checker.getSymbolAtLocation(file.source) : undefined;
+      const symbol = hasModuleSyntax(file.source) ? checker.getSymbolAtLocation(file.source) : undefined;
       if (!symbol || symbol.exports?.has(ts.InternalSymbolName.ExportEquals)) return undefined;
       const typesOnly = ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias;
       return sorted(
@@ -86,7 +86,7 @@ export class ProjectModules {
       ...(isTypeScript ? ["typescript" as const] : []),
       ...(/\.[cm]?ts$/i.test(file.path) ? [] : ["jsx" as const]),
       // This one also makes the code strict, which CommonJS is not.
-      ...(isTypeScript || ts.isExternalModule(file.source) ? ["imports" as const] : []),
+      ...(isTypeScript || hasModuleSyntax(file.source) ? ["imports" as const] : []),
     ];
     if (!needsCompiler) {
       this.work += text.length * WORK.bySucrase;

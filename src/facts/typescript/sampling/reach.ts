@@ -3,7 +3,7 @@ import { remembered } from "../../../model/order.ts";
 import type { Atom } from "../../sampling/shape.ts";
 import { isFunctionWithBody } from "../names.ts";
 import type { OpenedProgram } from "../opened.ts";
-import { isAmbient } from "./instrument.ts";
+import { hasModuleSyntax, isAmbient } from "./instrument.ts";
 import { Mutations } from "./mutations.ts";
 import { examplesOf } from "./patterns.ts";
 
@@ -186,7 +186,7 @@ export class Reaches {
     if (/^(?:Date|random|performance|toLocale\w*String|localeCompare)$/.test(name.text))
       mentions.usesEnvironment = true;
     const declaration = this.declarationOf(name);
-    if (!declaration) {
+    if (!declaration || ts.isIndexSignatureDeclaration(declaration)) {
       const isCalled = ts.isCallExpression(parent.parent) && parent.parent.expression === parent;
       if (isMember && !isCalled && name.text !== "length") mentions.keys.push(name.text);
       if (!isMember && !/^(?:undefined|arguments|console)$/.test(name.text)) mentions.usesOutside = true;
@@ -220,7 +220,7 @@ export class Reaches {
     const flags = ts.getCombinedModifierFlags(holder);
     if (initializer && this.isEmptyContainer(initializer)) return true;
     const isShared = ts.isVariableDeclaration(holder)
-      ? (flags & ts.ModifierFlags.Export) !== 0 || !ts.isExternalModule(holder.getSourceFile())
+      ? (flags & ts.ModifierFlags.Export) !== 0 || !hasModuleSyntax(holder.getSourceFile())
       : (flags & (ts.ModifierFlags.Private | ts.ModifierFlags.Readonly)) === 0;
     const isPlain = initializer && (ts.isFunctionLike(initializer) || ts.isLiteralExpression(initializer));
     return this.mutations.isChanged(declaration, name, isShared && !(isPlain && ts.isVariableDeclaration(holder)));

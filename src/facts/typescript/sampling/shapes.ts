@@ -4,7 +4,20 @@ import { literal, type Shape } from "../../sampling/shape.ts";
 import type { OpenedProgram } from "../opened.ts";
 import { accessTo, member, type Names, propertyKey } from "./access.ts";
 import { isAmbient } from "./instrument.ts";
-import { builtInShape, type Code, listOf, NONE, NUMBER, recordOf, TEXT, UNDEFINED, untypedShape } from "./values.ts";
+import { shapeFromUsage } from "./usage.ts";
+import {
+  builtInShape,
+  type Code,
+  dictionaryOf,
+  listOf,
+  NONE,
+  NUMBER,
+  objectLiteral,
+  recordOf,
+  TEXT,
+  UNDEFINED,
+  untypedShape,
+} from "./values.ts";
 
 const MOST_TYPES = 300;
 const DEEPEST = 10;
@@ -14,6 +27,8 @@ const MOST_PROPERTIES = 60;
 export class Shapes {
   /** Set once a type said too little for its values to be like real ones. */
   isLoose = false;
+  /** Set once a parameter had no type. */
+  isGuessed = false;
   /** The classes of which instances are made. */
   readonly classes: ts.ClassLikeDeclaration[] = [];
   private readonly known = new Map<ts.Type, Code>();
@@ -46,7 +61,10 @@ export class Shapes {
   ofParameter(parameter: ts.ParameterDeclaration): Code {
     const { checker } = this.opened;
     const type = checker.getTypeAtLocation(parameter);
-    const shape = this.of(type);
+    const isUntyped = !parameter.type && (type as { intrinsicName?: string }).intrinsicName === "any";
+    const inferred = isUntyped ? shapeFromUsage(this.opened, parameter) : undefined;
+    this.isGuessed ||= isUntyped;
+    const shape = inferred ?? this.of(type);
     if (parameter.dotDotDotToken) {
       const isList = checker.isArrayType(type) || checker.isTupleType(type);
       return recordOf([isList ? shape : listOf(NONE, "[]")], ([list]) => `...${list}`);
@@ -125,7 +143,7 @@ export class Shapes {
     if (type.isIntersection()) {
       // A brand, as in `string & { __brand: "Id" }`, adds nothing at run time.
       const plain = type.types.find((part) => part.flags & (TypeFlags.StringLike | TypeFlags.NumberLike));
-      if (plain) return this.loose(this.alias(plain));
+      if (plain) return this.alias(plain);
       const isStructural = (part: ts.Type): boolean => !!(part.flags & TypeFlags.Object) && !this.isNominal(part);
       return type.types.every(isStructural) ? this.structure(type) : NONE;
     }
@@ -142,8 +160,8 @@ export class Shapes {
     const declaration = type.symbol?.declarations?.[0];
     if (declaration && ts.isClassLike(declaration)) return this.instanceOf(declaration);
     if (!declaration || !ts.isTypeParameterDeclaration(declaration)) return NONE;
-    if (declaration.constraint) return this.loose(this.alias(checker.getTypeFromTypeNode(declaration.constraint)));
-    return this.loose({ kind: "choice", options: [NUMBER, TEXT] });
+    if (declaration.constraint) return this.alias(checker.getTypeFromTypeNode(declaration.constraint));
+    return { kind: "choice", options: [NUMBER, TEXT] };
   }
 
   /** Sorted by what they are, since the checker's own order depends on which files it has seen. */
@@ -233,7 +251,7 @@ export class Shapes {
           ? []
           : [`${propertyKey(property.name)}: ${values[index]}`],
       );
-      return fields.length > 0 ? `{ ${fields.join(", ")} }` : "{}";
+      return objectLiteral(fields);
     });
   }
 
@@ -241,12 +259,10 @@ export class Shapes {
     const { ts, checker } = this.opened;
     const [index] = checker.getIndexInfosOfType(type);
     if (!index) return (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped ? NONE : this.loose(literal("{}"));
-    const key: Code =
-      index.keyType.flags & ts.TypeFlags.String
-        ? { kind: "text", build: propertyKey }
-        : recordOf([this.of(index.keyType)], ([each]) => `[${each}]`);
-    const entry = recordOf([key, this.of(index.type)], (pair) => pair.join(": "));
-    return { kind: "list", item: entry, build: (entries) => (entries.length > 0 ? `{ ${entries.join(", ")} }` : "{}") };
+    const value = this.of(index.type);
+    if (index.keyType.flags & ts.TypeFlags.String) return dictionaryOf(value, this.context.usedKeys());
+    const entry = recordOf([this.of(index.keyType), value], ([key, item]) => `[${key}]: ${item}`);
+    return { kind: "list", item: entry, build: objectLiteral };
   }
 
   /** It always gives one value, where a real one might give several. */

@@ -63,16 +63,35 @@ export function builtInShape(name: string, argument: (index: number) => Code): C
   }
 }
 
+export function objectLiteral(fields: string[]): string {
+  return fields.length > 0 ? `{ ${fields.join(", ")} }` : "{}";
+}
+
+function objectWith(keys: readonly string[], value: Code): Code {
+  const kept = keys.slice(0, MOST_KEYS).map(propertyKey);
+  return recordOf(
+    kept.map(() => value),
+    (values) => objectLiteral(kept.map((key, index) => `${key}: ${values[index]}`)),
+  );
+}
+
+/** Any keys, or those that the function mentions. */
+export function dictionaryOf(value: Code, usedKeys: readonly string[]): Code {
+  const entry = recordOf([TEXT, value], (pair) => pair.join("\0"));
+  const build = (entries: string[]): string => {
+    const fields = new Map(entries.map((each) => each.split("\0") as [string, string]));
+    const keyFor = (text: string): string => (text.endsWith('"') ? propertyKey(JSON.parse(text)) : `[${text}]`);
+    return objectLiteral([...fields].map(([key, item]) => `${keyFor(key)}: ${item}`));
+  };
+  return { kind: "choice", options: [{ kind: "list", item: entry, build }, objectWith(usedKeys, value)] };
+}
+
 /** For `any`: a bit of everything, and objects with the keys that the function mentions. */
 export function untypedShape(usedKeys: readonly string[]): Code {
-  const keys = usedKeys.slice(0, MOST_KEYS);
   const options = [NUMBER, TEXT, literal("false"), literal("true"), literal("null")];
   const anything: Code = { kind: "choice", options };
   const field: Code = { kind: "choice", options: [NUMBER, TEXT, anything] };
-  const object = recordOf(
-    keys.map(() => field),
-    (values) => `{${keys.map((key, index) => ` ${propertyKey(key)}: ${values[index]}`).join(",")} }`,
-  );
+  const object = objectWith(usedKeys, field);
   options.push(listOf(field, "[]"), object, listOf(object, "[]"));
   return anything;
 }
