@@ -1,10 +1,8 @@
-import fs from "node:fs";
-import { resolve } from "node:path";
 import { packageNameIn } from "../../facts/bosatsu/syntax/file.ts";
 import type { SourceFile } from "../../facts/bosatsu/workspace.ts";
-import { compareText, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/order.ts";
 import { extensionOf, folderOf, joinPath } from "../../model/paths.ts";
-import { ifPossible, readText } from "../../system/files.ts";
+import type { FolderEntries } from "../../system/watched-disk.ts";
 
 /** So that a file in a home folder does not start a search of the whole disk. */
 const FOLDER_LIMIT = 2000;
@@ -16,14 +14,13 @@ interface Listing {
 
 /** Finds the file of an imported package: under the importer's folder, or else under the nearest one above it. */
 export class NearbyPackages {
-  private readonly root: string;
-  private readonly sizeLimit: number;
   private readonly listings = new Map<string, Listing>();
 
-  constructor(root: string, sizeLimit: number) {
-    this.root = root;
-    this.sizeLimit = sizeLimit;
-  }
+  /** Both take paths from the root. */
+  constructor(
+    private readonly entriesOf: (folder: string) => FolderEntries,
+    private readonly read: (file: string) => string | undefined,
+  ) {}
 
   find(name: string, importer: string): SourceFile | undefined {
     const visited = new Set<string>();
@@ -43,19 +40,14 @@ export class NearbyPackages {
 
   private list(folder: string): Listing {
     return remembered(this.listings, folder, () => {
-      const listing: Listing = { folders: [], packages: [] };
-      const entries = ifPossible(() => fs.readdirSync(resolve(this.root, folder), { withFileTypes: true })) ?? [];
-      for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
-        const file = joinPath(folder, entry.name);
-        if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-        if (entry.isDirectory()) listing.folders.push(file);
-        else if (entry.isFile() && extensionOf(file) === ".bosatsu") {
-          const path = resolve(this.root, file);
-          const text = ifPossible(() => (fs.statSync(path).size > this.sizeLimit ? undefined : readText(path)));
-          if (text !== undefined) listing.packages.push({ file, text, name: packageNameIn(text) });
-        }
-      }
-      return listing;
+      const { files, folders } = this.entriesOf(folder);
+      const paths = (names: string[]): string[] =>
+        names.filter((name) => !name.startsWith(".") && name !== "node_modules").map((name) => joinPath(folder, name));
+      const packages = paths(files).flatMap((file) => {
+        const text = extensionOf(file) === ".bosatsu" ? this.read(file) : undefined;
+        return text === undefined ? [] : [{ file, text, name: packageNameIn(text) }];
+      });
+      return { folders: paths(folders), packages };
     });
   }
 }

@@ -3,30 +3,39 @@ import { resolve } from "node:path";
 import type { Failure, Workspace } from "../../facts/bosatsu/core.ts";
 import { resolveWorkspace, type SourceFile } from "../../facts/bosatsu/workspace.ts";
 import { TrueupError } from "../../model/errors.ts";
-import { decodeText } from "../../model/text.ts";
+import { ifPossible } from "../../system/files.ts";
+import { type DiskInputs, WatchedDisk } from "../../system/watched-disk.ts";
 import { NearbyPackages } from "./bosatsu-nearby.ts";
 import type { Sources } from "./sources.ts";
 
 const SIZE_LIMIT_MB = 16;
 
+export interface OpenedBosatsu extends Workspace {
+  /** What it depends on, for the cache. */
+  inputs(): DiskInputs;
+}
+
 /** A package that cannot be parsed or resolved is among the `failures`, and the others are kept. */
-export function openBosatsu({ root, bosatsu }: Pick<Sources, "root" | "bosatsu">): Workspace {
+export function openBosatsu({ root, bosatsu }: Pick<Sources, "root" | "bosatsu">): OpenedBosatsu {
+  const disk = new WatchedDisk();
+  const isTooLarge = (file: string): boolean =>
+    (ifPossible(() => fs.statSync(resolve(root, file)).size) ?? 0) > SIZE_LIMIT_MB * 2 ** 20;
+  const read = (file: string): string | undefined => (isTooLarge(file) ? undefined : disk.read(resolve(root, file)));
   const files: SourceFile[] = [];
   const unread: Failure[] = [];
   for (const file of bosatsu) {
-    const path = resolve(root, file);
-    const isTooLarge = fs.statSync(path).size > SIZE_LIMIT_MB * 2 ** 20;
-    const text = isTooLarge ? undefined : decodeText(fs.readFileSync(path))?.text;
+    const text = read(file);
     if (text !== undefined) files.push({ file, text });
     else {
-      const message = isTooLarge ? `This file is larger than ${SIZE_LIMIT_MB} MiB.` : "This file is not text.";
-      const hint = isTooLarge ? "Split it into several packages." : "Save it as UTF-8, or leave it out.";
+      const [message, hint] = isTooLarge(file)
+        ? [`This file is larger than ${SIZE_LIMIT_MB} MiB.`, "Split it into several packages."]
+        : ["This file cannot be read as text.", "Check its permissions and save it as UTF-8, or leave it out."];
       unread.push({ file, origin: "given", at: { line: 1, column: 1 }, code: "bosatsu-syntax", message, hint });
     }
   }
-  const nearby = new NearbyPackages(root, SIZE_LIMIT_MB * 2 ** 20);
+  const nearby = new NearbyPackages((folder) => disk.list(resolve(root, folder)), read);
   const workspace = resolveWorkspace(files, (name, importer) => nearby.find(name, importer));
-  return { ...workspace, failures: [...unread, ...workspace.failures] };
+  return { ...workspace, failures: [...unread, ...workspace.failures], inputs: () => disk.inputs() };
 }
 
 export function describeFailure({ file, at, message }: Failure): string {
@@ -34,7 +43,7 @@ export function describeFailure({ file, at, message }: Failure): string {
 }
 
 /** Throws the first failure. A cause always comes before the failures of the packages that import it. */
-export function requireResolved(workspace: Workspace): Workspace {
+export function requireResolved<Opened extends Workspace>(workspace: Opened): Opened {
   const [first] = workspace.failures;
   if (first) throw new TrueupError({ code: first.code, message: describeFailure(first), hint: first.hint });
   return workspace;

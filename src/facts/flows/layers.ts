@@ -1,0 +1,75 @@
+import { TrueupError } from "../../model/errors.ts";
+import { groupBy, remembered } from "../../model/order.ts";
+import { PREDEF, TRUEUP_IO } from "../bosatsu/builtin/names.ts";
+import type { Package, Program } from "../form.ts";
+import type { Site, TrailStep } from "../site.ts";
+import { matchesPackage } from "./matching.ts";
+import { type Departure, sitesOf } from "./outcome.ts";
+import { type FlowFile, type Layer, matchesNothing } from "./spec.ts";
+
+/** The layers of one file. A package in no layer may be reached by all, and passes on whatever it reaches itself. */
+export function layerSites(program: Program, { file, layers }: FlowFile, isPartial: boolean): Site[] {
+  const packages = new Map(program.packages.map((each) => [each.name, each]));
+  const targets = program.packages.flatMap(({ imports }) => imports.map(({ target }) => target));
+  const named = [...new Set([...packages.keys(), ...targets])].map(
+    (name) => packages.get(name) ?? { name, file: name },
+  );
+  const layerOf = new Map<string, Layer>();
+  for (const layer of layers) {
+    for (const pattern of layer.packages) {
+      const matched = named.filter((each) => matchesPackage(pattern.text, each));
+      if (matched.length === 0 && !isPartial) throw matchesNothing(file, pattern, "package", packages.keys());
+      for (const { name } of matched) {
+        const other = remembered(layerOf, name, () => layer);
+        if (other === layer) continue;
+        throw new TrueupError({
+          code: "invalid-file",
+          message: `${file}:${pattern.line}: ${name} is in both \`${other.name.text}\` and \`${layer.name.text}\`.`,
+          hint: "Narrow one of the patterns, so that each package is in one layer.",
+        });
+      }
+    }
+  }
+  return program.packages.flatMap((each) => {
+    const layer = layerOf.get(each.name);
+    return layer ? sitesOfPackage(each, layer, packages, layerOf) : [];
+  });
+}
+
+function sitesOfPackage(
+  start: Package,
+  layer: Layer,
+  packages: Map<string, Package>,
+  layerOf: Map<string, Layer>,
+): Site[] {
+  const allowed = new Set([layer.name.text, ...layer.mayReach.map(({ text }) => text)]);
+  const departures: Departure[] = [];
+  const doubts: TrailStep[] = [];
+  const routes = new Map<string, TrailStep[]>([[start.name, []]]);
+  // Breadth first, so that each route is a shortest one.
+  const queue = [start];
+  for (const from of queue) {
+    doubts.push(...from.blindSpots.map((spot) => ({ file: from.file, ...spot })));
+    for (const [target, imports] of groupBy(from.imports, (each) => each.target)) {
+      if (routes.has(target)) continue;
+      const names = [...new Set(imports.map(({ name }) => name))].slice(0, 5).join(", ");
+      const step = { file: from.file, line: imports[0]?.line ?? 1, note: `imports ${names} from ${target}` };
+      const trail = [...(routes.get(from.name) ?? []), step];
+      routes.set(target, trail);
+      const reached = layerOf.get(target)?.name.text;
+      const next = packages.get(target);
+      if (reached === undefined && next) queue.push(next);
+      else if (reached === undefined && from.language === "bosatsu" && target !== PREDEF && target !== TRUEUP_IO) {
+        doubts.push({ ...step, note: `${target} was not found, and could reach any layer` });
+      } else if (reached !== undefined && !allowed.has(reached)) {
+        const through = from === start ? "" : ` through ${from.name}`;
+        const summary = `${start.name} reaches ${target}${through}, and \`${layer.name.text}\` may not reach \`${reached}\`.`;
+        const { file, line } = trail[0] as TrailStep;
+        departures.push({ location: { file, line }, summary, trail, target });
+      }
+    }
+  }
+  const subject = { package: start.name, flow: layer.name.text };
+  const summary = `${start.name} reaches only what \`${layer.name.text}\` may reach.`;
+  return sitesOf(subject, { file: start.file, line: 1 }, { departures, doubts, summary, evidence: [] });
+}
