@@ -64,9 +64,9 @@ export function changedParts(differences: readonly Difference[]): string[] {
 /** As a unified diff, cut to a length that an agent can afford. */
 export function differencesText(differences: readonly Difference[]): string {
   const all = differences.slice(0, MAX_DIFF_LINES).flatMap(({ pointer, recorded, live }) => {
-    const [before = "", after = ""] = [recorded, live].map((side) =>
-      side === undefined ? "" : `${typeof side === "string" ? side : stableJson(side)}\n`,
-    );
+    const texts = [recorded, live].map((side) => (typeof side === "string" ? side : side === undefined ? undefined : stableJson(side)));
+    const end = texts.every((text) => text?.endsWith("\n")) ? "" : "\n";
+    const [before = "", after = ""] = texts.map((text) => (text === undefined ? "" : text + end));
     const hunks = structuredPatch("", "", before, after, "", "", { context: 1, maxEditLength: 500 })?.hunks;
     const changed = hunks?.flatMap(({ lines }) => lines) ?? [`-${before}`, `+${after}`];
     return [`@@ ${pointer}`, ...aroundDifference(changed)];

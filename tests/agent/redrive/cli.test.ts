@@ -160,7 +160,7 @@ describe("check", () => {
     expect((await check(shop)).findings).toMatchObject([
       {
         rule: "needs-live-diff",
-        diff: "@@ /instructions\n-Help the customer.\n+Help the customer kindly.\n \n",
+        diff: "@@ /instructions\n-Help the customer.\n+Help the customer kindly.",
         fix: "trueup agent diff refund, and if that passes: trueup agent accept refund",
       },
     ]);
