@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createProgram } from "../src/cli/program.ts";
+import { FACT_KINDS, requiredKeys } from "../src/facts/claims/claim.ts";
 import { isType } from "../src/languages/file-facts.ts";
 import { LANGUAGES } from "../src/languages/registry.ts";
 import { edgesOf } from "./support/graph.ts";
@@ -70,6 +71,14 @@ test("the language table shows what is extracted from each sample project", asyn
     "Calls across files",
   ];
   await expectGenerated("languages.md", table(head, rows));
+});
+
+test("the table of claim kinds is made from their definitions", async () => {
+  const rows = FACT_KINDS.map((fact) => {
+    const keys = fact.keys.map((key) => (requiredKeys(fact).includes(key) ? `\`${key}\`` : `(\`${key}\`)`));
+    return [`\`${fact.kind}\``, keys.join(", "), fact.doc];
+  });
+  await expectGenerated("facts.md", table(["Kind", "Keys besides `package` (optional)", "The fact"], rows));
 });
 
 function sectionsOf(command, path: string): string[] {

@@ -5,9 +5,8 @@ import { beliefProblems } from "../graph/belief-problems.ts";
 import { countStates, type StateCounts } from "../graph/drift/anchor.ts";
 import { findingOf } from "../graph/drift/explain.ts";
 import { type Finding, fails, PARTS, type Part } from "../model/finding.ts";
-import { CLAIMS, WORKSPACE } from "../store/workspace/layout.ts";
+import { CLAIMS, CORPUS } from "../store/workspace/layout.ts";
 import { loadWorkspace, type Workspace } from "../store/workspace/workspace.ts";
-import { ifPresent } from "../system/files.ts";
 import { reportsOf } from "./beliefs/drift.ts";
 import { judgeEverything } from "./code/last-known.ts";
 import { type Environment, operation } from "./operation.ts";
@@ -44,22 +43,6 @@ const checkGraph: PartCheck = async ({ beliefs }, environment) => {
   });
 };
 
-/** A teammate's later release can store beliefs that this one cannot judge. They must not pass unseen. */
-function unjudgeable(part: Part, folder: string): PartCheck {
-  const file = `${WORKSPACE}/${folder}`;
-  return async ({ root }) => {
-    const isUsed = ifPresent(() => fs.readdirSync(join(root, file)))?.some((entry) => !entry.startsWith("."));
-    const message = `${file} holds beliefs that this release of trueup cannot judge.`;
-    const fix = "Upgrade with: npm install trueup@latest";
-    return {
-      checked: 0,
-      findings: isUsed
-        ? [{ part, rule: "not-judged", severity: "HIGH", message, location: { file, line: 1 }, fix }]
-        : [],
-    };
-  };
-}
-
 const CHECKS: Partial<Record<Part, PartCheck>> = {
   graph: checkGraph,
   facts: async (workspace, environment) => {
@@ -67,7 +50,10 @@ const CHECKS: Partial<Record<Part, PartCheck>> = {
     if (flows.length + specs.length === 0 && !fs.existsSync(join(workspace.root, CLAIMS))) return NOTHING;
     return (await import("./facts/check.ts")).checkFacts(workspace, environment);
   },
-  agent: unjudgeable("agent", "corpus"),
+  agent: async (workspace, environment) =>
+    fs.existsSync(join(workspace.root, CORPUS))
+      ? (await import("./agent/check.ts")).checkAgent(workspace, environment)
+      : NOTHING,
 };
 
 export const check = operation({

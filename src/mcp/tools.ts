@@ -19,6 +19,7 @@ import { buildText, impactText, showText, statusText } from "../report/code.ts";
 import { contextText } from "../report/context.ts";
 import { checkText, driftText } from "../report/findings.ts";
 import { recallText, rememberText } from "../report/memory.ts";
+import { FACT_TOOLS } from "./fact-tools.ts";
 import { skillLogTool, skillTool } from "./skill-tools.ts";
 import { type Tool, tool } from "./tool.ts";
 
@@ -72,6 +73,7 @@ export const TOOLS: Record<string, Tool> = {
     confirm,
     confirmText,
   ),
+  ...FACT_TOOLS,
   skill: skillTool,
   skill_log: skillLogTool,
 };

@@ -60,6 +60,15 @@ function nextSteps(counts: StateCounts | undefined): string[] {
 const NOTHING =
   'Nothing to check: no belief is linked to code. Start with: trueup intent SLUG -s "TEXT", then trueup link int:SLUG PATH#NAME';
 
+function judgedText(checked: number, links: StateCounts | undefined): string {
+  const others = checked - Object.values(links ?? {}).reduce((sum, count) => sum + count, 0);
+  const parts = [
+    links && stateCountsText(links),
+    others > 0 && `${counted(others, links ? "other belief" : "belief")} judged`,
+  ];
+  return parts.filter(Boolean).join("; ") || "Nothing to check besides";
+}
+
 export function checkText({ ok, findings, checked, links, parts }: CheckResult): string {
   if (checked === 0 && findings.length === 0)
     return parts.includes("graph") ? NOTHING : `Nothing to check in ${parts.join(" or ")}. Links were not checked.`;
@@ -67,10 +76,9 @@ export function checkText({ ok, findings, checked, links, parts }: CheckResult):
   const warnings = findings.length - failures;
   const verdict =
     (ok ? "OK" : `FAILED: ${counted(failures, "finding")}`) + (warnings > 0 ? `, ${counted(warnings, "warning")}` : "");
-  return [
-    ...findingsText(findings),
-    lines(`${verdict}. ${links ? stateCountsText(links) : "Nothing to check besides"}.`, nextSteps(links)),
-  ].join("\n\n");
+  return [...findingsText(findings), lines(`${verdict}. ${judgedText(checked, links)}.`, nextSteps(links))].join(
+    "\n\n",
+  );
 }
 
 export function driftText({ links, counts, problems }: DriftResult): string {

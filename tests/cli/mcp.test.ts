@@ -22,7 +22,19 @@ test("the tool list has schemas and read-only marks, in under 2,000 tokens", asy
   const { tools } = await client.listTools();
   const named = (isReadOnly: boolean) =>
     tools.filter((tool) => tool.annotations.readOnlyHint === isReadOnly).map(({ name }) => name);
-  expect(named(true).sort()).toEqual(["check", "context", "drift", "impact", "recall", "show", "skill_log", "status"]);
+  expect(named(true).sort()).toEqual([
+    "check",
+    "context",
+    "drift",
+    "facts_diff",
+    "facts_explore",
+    "facts_verify",
+    "impact",
+    "recall",
+    "show",
+    "skill_log",
+    "status",
+  ]);
   expect(named(false).sort()).toEqual([
     "build",
     "confirm",
