@@ -121,7 +121,11 @@ export function selectorOf(cx: Context, node: Access): Selector {
   if (ts.isStringLiteralLike(argument) && isIndex(argument.text))
     return { index: at(cx, argument).literal(Number(argument.text)) };
   const value = lowerExpression(cx, node.argumentExpression);
-  return types.isAll(types.raw(argument), ts.TypeFlags.NumberLike) ? { index: value } : { key: value };
+  const isNumber = types.isAll(types.raw(argument), ts.TypeFlags.NumberLike);
+  // In JavaScript, a parameter's type may be a mere guess from its default.
+  const meaning = isNumber && cx.module.isJavaScript ? meaningOf(cx, argument) : undefined;
+  const isGuess = meaning?.kind === "variable" && meaning.declaration && ts.isParameter(meaning.declaration);
+  return isNumber && !isGuess ? { index: value } : { key: value };
 }
 
 export function keyOf(cx: Context, node: Access): Key {

@@ -100,6 +100,12 @@ export class Builder {
     return { op: "record", list: true, entries: values.map((value) => ({ key: ELEMENT, value })), line: this.line };
   }
 
+  /** A set, a date or the like: a list of its contents, with a hidden key that keeps it apart from an array. */
+  builtIn(kind: string, values: Expr[] = []): Expr {
+    const entries = [...values.map((value) => ({ key: ELEMENT, value })), { key: "@@kind", value: this.literal(kind) }];
+    return { op: "record", list: true, entries, line: this.line };
+  }
+
   /** A new list of the elements of each of `lists`. */
   joined(lists: Expr[]): Expr {
     return { op: "record", list: true, entries: lists.map((spread) => ({ spread })), line: this.line };

@@ -9,6 +9,7 @@ import { lowerFunctionExpression } from "./functions.ts";
 import { lowerJsx } from "./jsx.ts";
 import { memberKey } from "./keys.ts";
 import { iterationEntries, lowerMethod } from "./members.ts";
+import { unwrapped } from "./names.ts";
 import { lowerBinary, lowerDelete, lowerUnary, lowerYield } from "./operators.ts";
 import { escapeScope, lowerIdentifier } from "./references.ts";
 
@@ -95,7 +96,7 @@ function lowerSimple(cx: Context, node: ts.Expression): Expr {
       ? b.literal()
       : b.block([lowerExpression(cx, node.expression), b.literal()]);
   if (ts.isBigIntLiteral(node)) return b.literal(BigInt(node.text.slice(0, -1)));
-  if (ts.isRegularExpressionLiteral(node)) return b.list([b.literal(node.text)]);
+  if (ts.isRegularExpressionLiteral(node)) return b.builtIn("RegExp", [b.literal(node.text)]);
   if (ts.isOmittedExpression(node)) return b.literal();
   if (ts.isMetaProperty(node))
     return node.keywordToken === ts.SyntaxKind.NewKeyword
@@ -108,7 +109,9 @@ function lowerCast(cx: Context, node: ts.AsExpression): Expr {
   const { ts, types, checker } = cx.world;
   const value = lowerExpression(cx, node.expression);
   const type = ts.isConstTypeReference(node.type) ? undefined : types.of(checker.getTypeFromTypeNode(node.type));
-  // A cast can claim that anything is a primitive.
+  // An object that passes for a primitive is lost to the analysis, which takes that type at its word.
+  const isDisguised = type?.primitive && types.isAll(types.raw(unwrapped(ts, node.expression)), ts.TypeFlags.Object);
+  if (isDisguised) return at(cx, node).escape("a cast", [value]);
   if (!type || type.primitive || type === value.type) return value;
   return value.op === "function" ? value : typed(at(cx, node).block([value]), type);
 }

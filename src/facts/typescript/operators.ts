@@ -1,5 +1,5 @@
 import type ts from "typescript-api";
-import { ELEMENT, type Expr } from "../form.ts";
+import type { Expr } from "../form.ts";
 import { Chain, fieldSlot, held, isAccess } from "./access.ts";
 import { assignTo, slotOf } from "./assignments.ts";
 import type { Builder, Held } from "./builder.ts";
@@ -90,10 +90,10 @@ export function lowerYield(cx: Context, node: ts.YieldExpression): Expr {
   const value = node.expression ? lowerExpression(cx, node.expression) : b.literal();
   if (!node.asteriskToken) return { op: "yield", value, line: b.line };
   const inner = b.hold(value);
-  const sent = b.hold(b.list());
-  b.step(b.each(inner, (_, element) => b.add(sent(), { op: "yield", value: element(), line: b.line })));
-  // The inner iterator is sent values and gives a result of its own, by a protocol that the form does not have.
-  const result = b.escape("yield*", [inner(), b.get(sent(), ELEMENT)]);
+  b.step(b.each(inner, (_, element) => ({ op: "yield", value: element(), line: b.line })));
+  if (cx.ts.isExpressionStatement(node.parent)) return b.done(b.literal());
+  // The form has no way to take the value that an iterator returns.
+  const result = b.escape("yield*", [inner()]);
   result.type = cx.world.types.ofExpression(node, cx.module);
   return b.done(result);
 }

@@ -147,7 +147,7 @@ export const ARRAY_METHODS: Models = {
   }),
   at: { lower: (call) => call.b.when(position(call, call.args()), call.b.element(call.self())) },
   ...named("slice toReversed", { lower: (call) => some(call, call.args()) }),
-  values: { lower: (call) => call.b.joined([call.self()]) },
+  values: { lower: (call) => some(call, []) },
   keys: { lower: (call) => collect(call.b, call.self, (b, _, out) => b.add(out(), position(call))) },
   entries: {
     lower: (call) => collect(call.b, call.self, (b, element, out) => b.add(out(), b.list([position(call), element()]))),

@@ -75,12 +75,10 @@ function filled(part: (b: Builder, element: Held) => Expr): Model {
     arity: 1,
     lower(call) {
       const { b } = call;
-      // The test keeps an empty set, map and array apart.
-      const source = call.count > 0 ? (): Expr => call.arg(0) : undefined;
-      if (!source) return b.block([b.compute(call.name), b.list()]);
-      return collect(b, source, (inner, element, out) =>
-        b.when(b.compute(call.name, source()), b.add(out(), part(inner, element))),
-      );
+      const out = b.hold(b.builtIn(call.name));
+      const source = (): Expr => call.arg(0);
+      if (call.count > 0) b.step(b.each(source, (inner, element) => b.add(out(), part(inner, element))));
+      return out();
     },
   };
 }

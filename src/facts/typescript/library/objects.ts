@@ -65,7 +65,11 @@ export const OBJECT_FUNCTIONS: Models = {
     },
   },
   "Object.assign": assign,
-  "Object.create": { arity: 1, applies: ([parent], cx) => isNothing(parent, cx), lower: ({ b }) => b.record([]) },
+  "Object.create": {
+    arity: 1,
+    applies: ([parent], cx) => isNothing(parent, cx),
+    lower: ({ b }) => b.record([{ key: "@@kind", value: b.literal("bare") }]),
+  },
   ...named("Object.freeze Object.seal Object.preventExtensions", {
     arity: 1,
     lower(call) {

@@ -37,11 +37,13 @@ const replace: Model = {
 
 export const STRING_METHODS: Models = {
   ...named(
-    `at charAt charCodeAt codePointAt concat endsWith includes indexOf lastIndexOf padEnd padStart search slice startsWith
+    `charAt charCodeAt codePointAt endsWith includes indexOf lastIndexOf padEnd padStart search startsWith
     substr substring toLowerCase toUpperCase toLocaleLowerCase toLocaleUpperCase toString trim trimEnd trimStart trimLeft
     trimRight valueOf isWellFormed toWellFormed`,
     pure,
   ),
+  // Arrays have these too, and in JavaScript what is inferred to be a string may be one.
+  ...named("at concat slice", { ...pure, applies: (_, cx) => !cx.module.isJavaScript }),
   ...named("repeat normalize", fallible(pure)),
   ...named("split match matchAll", fresh),
   ...named("replace replaceAll", replace),
@@ -123,7 +125,9 @@ export const PRIMITIVE_FUNCTIONS: Models = {
 };
 
 function holding(traits: (call: ModelCall) => Partial<Library>): Model {
-  return { lower: (call) => call.b.list([call.b.library(call.name, call.take(), ["elements"], traits(call))]) };
+  return {
+    lower: (call) => call.b.builtIn(call.name, [call.b.library(call.name, call.take(), ["elements"], traits(call))]),
+  };
 }
 
 export const PRIMITIVE_CONSTRUCTORS: Models = {
