@@ -81,7 +81,9 @@ function coverageOf(run: GateEntry): string | undefined {
 
 function headline(run: GateEntry): string {
   const coverage = coverageOf(run);
-  return `${run.label}: ${verdictOf(run)}${coverage ? ` (compared ${coverage})` : ""}`;
+  const withheld =
+    "withheld" in run && run.withheld.length > 0 ? `, ${counted(run.withheld.length, "call")} withheld` : "";
+  return `${run.label}: ${verdictOf(run)}${coverage ? ` (compared ${coverage}${withheld})` : ""}`;
 }
 
 const notesOf = (run: GateEntry): string[] => ("notes" in run ? run.notes : []);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode, errorMessage } from "../model/errors.ts";
-import type { HttpHeaders, HttpRequest, HttpResponse } from "../model/http.ts";
+import type { HttpRequest, HttpResponse } from "../model/http.ts";
 import { decompressed, MAX_BODY_MB } from "./capture/encodings.ts";
 import { endToEndHeaders, isHopByHop, sendUpstream } from "./capture/upstream.ts";
 
@@ -12,7 +12,7 @@ const FIRST_WAIT_MS = 250;
 const MAX_WAIT_MS = 120_000;
 const DEFAULT_TIMEOUT_SECONDS = 600;
 
-export type Sent = { response: HttpResponse } | { unreachable: string };
+export type Sent = { response: HttpResponse } | { unreachable: string; hasTimedOut: boolean };
 
 export interface ClientOptions {
   /** For one attempt, from the request to the last byte. */
@@ -33,10 +33,11 @@ export class ModelClient {
       const pause = (this.notBefore.get(origin) ?? 0) - Date.now();
       if (pause > 0) await sleep(pause);
       const sent = await this.attempt(request, origin);
+      if ("hasTimedOut" in sent && sent.hasTimedOut) return sent;
       const response = "response" in sent ? sent.response : undefined;
       if (response && !(response.status === 200 ? hasBrokenOff(response) : isPassing(response))) return sent;
       const backOff = FIRST_WAIT_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4);
-      const wait = retryAfter(response?.headers ?? {}) ?? backOff;
+      const wait = (response && retryAfter(response)) ?? backOff;
       if (attempt >= (response ? MAX_ATTEMPTS : MAX_CONNECTION_ATTEMPTS) || wait > MAX_WAIT_MS) return sent;
       this.options.onWait?.("response" in sent ? reasonIn(sent.response, origin) : sent.unreachable, wait);
       if (response?.status === 429)
@@ -67,7 +68,7 @@ export class ModelClient {
       return { response: { status: incoming.statusCode ?? 0, headers: kept, body } };
     } catch (error) {
       const cause = signal.aborted ? `no answer in ${seconds} s` : (errorCode(error) ?? errorMessage(error));
-      return { unreachable: `${origin} cannot be reached (${cause})` };
+      return { unreachable: `${origin} cannot be reached (${cause})`, hasTimedOut: signal.aborted };
     }
   }
 }
@@ -80,8 +81,10 @@ function reasonIn({ status }: HttpResponse, origin: string): string {
   return status === 200 ? `${origin} broke off its reply` : `${origin} answered ${status}`;
 }
 
-/** In milliseconds. The header holds seconds or a date. */
-function retryAfter({ "retry-after-ms": exact, "retry-after": header }: HttpHeaders): number | undefined {
+/** In milliseconds. The header holds seconds or a date, and Google says it in the body. */
+function retryAfter({ headers, body }: HttpResponse): number | undefined {
+  const exact = headers["retry-after-ms"];
+  const header = headers["retry-after"] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(new TextDecoder().decode(body))?.[1];
   const isNumber = (text = ""): boolean => /^\d+(?:\.\d+)?$/.test(text);
   if (isNumber(exact)) return Number(exact);
   if (isNumber(header)) return Number(header) * 1000;

@@ -1,4 +1,4 @@
-import { isJsonObject } from "../../model/json.ts";
+import { isJsonObject, type JsonObject } from "../../model/json.ts";
 import { excerpt } from "../../model/wording.ts";
 import type { HttpRequest, HttpResponse } from "../recording.ts";
 import { anthropic } from "./anthropic.ts";
@@ -6,8 +6,8 @@ import { eventsIn } from "./event-stream.ts";
 import { gemini } from "./gemini.ts";
 import { openaiChat } from "./openai-chat.ts";
 import { openaiResponses } from "./openai-responses.ts";
-import { ENDED_EARLY, type Failure, type Prompt, type Provider, type Reply } from "./provider.ts";
-import { failureIn, jsonText, parseJson } from "./values.ts";
+import { ENDED_EARLY, type Failure, type Message, type Prompt, type Provider, type Reply } from "./provider.ts";
+import { failureIn, jsonText, listOf, objectsOf, parseJson } from "./values.ts";
 
 const PROVIDERS: readonly Provider[] = [openaiChat, openaiResponses, anthropic, gemini];
 
@@ -36,6 +36,18 @@ export function isModelCall(request: Addressed): boolean {
 export function readModelRequest(http: HttpRequest): ModelRequest | undefined {
   const found = recognise(http);
   return found && { provider: found.provider, http, prompt: found.provider.readRequest(http.url, found.json) };
+}
+
+/** A request's messages, in a form that is written back exactly as it came. */
+export function asSent({ prompt }: ModelRequest): Message[] {
+  return [{ kind: "user", text: "", wire: prompt.history }];
+}
+
+/** Whether the provider itself would call the user's own servers, which nothing on this machine could stop. */
+export function hasRemoteTools({ prompt: { tools, settings } }: ModelRequest): boolean {
+  const isRemote = ({ type, mcpServers, mcp_servers }: JsonObject): boolean =>
+    type === "mcp" || listOf(mcpServers ?? mcp_servers).length > 0;
+  return [settings, ...objectsOf(tools)].some(isRemote);
 }
 
 /** A request like this one, with another prompt. */

@@ -4,7 +4,7 @@ import { compareText } from "../../model/order.ts";
 import { excerpt } from "../../model/wording.ts";
 import type { Difference } from "../capture/differences.ts";
 import { requestDifferences } from "../capture/requests.ts";
-import { type ModelRequest, withPrompt } from "../providers/registry.ts";
+import { asSent, type ModelRequest, withPrompt } from "../providers/registry.ts";
 import { stableJson, without } from "../providers/values.ts";
 import type { HttpRequest } from "../recording.ts";
 import type { IgnoreRules } from "../settings.ts";
@@ -43,7 +43,7 @@ function essence(request: ModelRequest, isSorted: boolean): HttpRequest {
   const { prompt, provider } = request;
   const keyOf = (tool: Json): string => /"name":"[^"]*"/.exec(stableJson(tool))?.[0] ?? "";
   const tools = isSorted ? prompt.tools.toSorted((a, b) => compareText(keyOf(a), keyOf(b))) : prompt.tools;
-  const messages = [{ kind: "user" as const, text: "", wire: prompt.history }];
+  const messages = asSent(request);
   const settings = without(prompt.settings, ...DELIVERY);
   const written = withPrompt(request, { ...prompt, tools, messages, settings, continues: undefined });
   // Azure names the model by a deployment in the path. The rest of the address is not the agent's behaviour.
@@ -64,7 +64,9 @@ export function changedParts(differences: readonly Difference[]): string[] {
 /** As a unified diff, cut to a length that an agent can afford. */
 export function differencesText(differences: readonly Difference[]): string {
   const all = differences.slice(0, MAX_DIFF_LINES).flatMap(({ pointer, recorded, live }) => {
-    const texts = [recorded, live].map((side) => (typeof side === "string" ? side : side === undefined ? undefined : stableJson(side)));
+    const texts = [recorded, live].map((side) =>
+      typeof side === "string" ? side : side === undefined ? undefined : stableJson(side),
+    );
     const end = texts.every((text) => text?.endsWith("\n")) ? "" : "\n";
     const [before = "", after = ""] = texts.map((text) => (text === undefined ? "" : text + end));
     const hunks = structuredPatch("", "", before, after, "", "", { context: 1, maxEditLength: 500 })?.hunks;

@@ -15,7 +15,8 @@ export interface Rig {
   provider: string;
   /** The model, instructions, tools and settings for the place of a recorded turn. */
   promptAt(turn: ScriptTurn): Prompt;
-  opening: Message[];
+  /** What the model is shown first, and what the user says in it. */
+  opening: { shown: Message[]; said: Message[] };
   /** The only way out of the loop. No tool can be run from here. */
   ask(prompt: Prompt): Promise<{ exchange: number; reply: Reply | Failure }>;
   answers: AnswerBook;
@@ -36,6 +37,8 @@ export interface Redriven {
   rejoins: string[];
   /** Why part of the conversation could not be judged. */
   gaps: string[];
+  /** Where it stopped at a write that the record lacks. That is enough to fail a run, and not enough to pass one. */
+  unfinished: string[];
 }
 
 export function redriveConversation(script: Script, rig: Rig): Promise<Redriven> {
@@ -78,6 +81,7 @@ class Redrive {
     withheld: [],
     rejoins: [],
     gaps: [],
+    unfinished: [],
   };
   private asked = 0;
   private ending: Conversation["ending"] | undefined;
@@ -87,14 +91,14 @@ class Redrive {
     private readonly rig: Rig,
   ) {
     const { model } = rig.promptAt(script.turns[0] as ScriptTurn);
-    this.context = new Context(rig.opening, script, { provider: rig.provider, model });
+    this.context = new Context(rig.opening.shown, script, { provider: rig.provider, model });
     for (const call of script.turns.flatMap(({ calls }) => calls)) {
       if (call.result?.outcome !== "withheld") this.untaken.set(call, rig.tools.keyOf(call));
     }
   }
 
   async run(): Promise<Redriven> {
-    this.steps.addInput(this.rig.opening.slice(this.script.stored?.length));
+    this.steps.addInput(this.rig.opening.said);
     for (const turns of stretchesOf(this.script)) {
       const progress = { turns, advanced: 0, shown: 0, deadEnds: [], lacksRead: false };
       const isWhole = await this.drive(progress);
@@ -199,9 +203,8 @@ class Redrive {
     const [next] = waiting;
     if (next) this.show(next, this.untakenIn(next), progress, cause);
     else {
-      // After a write that the record lacks, the verdict does not depend on what the model would have said.
-      if (withheld.every(({ tool }) => this.rig.tools.isRead(tool)))
-        this.found.gaps.push(`${cause}, and never answered`);
+      const areReads = withheld.every(({ tool }) => this.rig.tools.isRead(tool));
+      this.found[areReads ? "gaps" : "unfinished"].push(`${cause}, and never answered`);
       this.context.forgetDeadEnd();
       this.handBack(progress);
     }

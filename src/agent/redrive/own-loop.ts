@@ -1,5 +1,5 @@
 import type { Call, Prompt } from "../providers/provider.ts";
-import { type ModelRequest, withPrompt } from "../providers/registry.ts";
+import { asSent, type ModelRequest, withPrompt } from "../providers/registry.ts";
 import type { TracedTrajectory } from "../providers/trace.ts";
 import type { HttpRequest } from "../recording.ts";
 import type { Step } from "../trajectory.ts";
@@ -18,7 +18,7 @@ export function withOverrides(request: ModelRequest, first: ModelRequest, overri
   if (changed.model === prompt.model && changed.system === prompt.system) return request.http;
   const conversation = prompt.continues?.conversation;
   const settings = { ...prompt.settings, ...(conversation && { conversation }) };
-  return withPrompt(request, { ...changed, settings, messages: [{ kind: "user", text: "", wire: prompt.history }] });
+  return withPrompt(request, { ...changed, settings, messages: asSent(request) });
 }
 
 /** Decides which of the model's calls the agent's own loop may be handed. */

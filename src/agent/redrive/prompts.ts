@@ -28,7 +28,10 @@ export function scriptBegunBy(
     3 * Number(isSame(said(prompt), said(today.prompt))) +
     2 * Number(isSame(prompt.system.text, today.prompt.system.text)) +
     Number(stableJson(prompt.tools) === stableJson(today.prompt.tools));
-  return scripts.toSorted((a, b) => likeness(b) - likeness(a))[0];
+  // One that began after another's second turn did not race with it, and to start with it is a change.
+  const secondTurn = Math.min(...scripts.map(({ turns }) => turns[1]?.exchange ?? Number.POSITIVE_INFINITY));
+  const early = scripts.filter(({ turns }) => (turns[0]?.exchange ?? 0) < secondTurn);
+  return early.toSorted((a, b) => likeness(b) - likeness(a))[0];
 }
 
 /** Carries what has changed in the agent, as its first request shows, over to its later requests. */

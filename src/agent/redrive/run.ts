@@ -1,8 +1,9 @@
+import { remembered } from "../../model/order.ts";
 import { counted } from "../../model/wording.ts";
 import { callKey } from "../arguments.ts";
 import type { Failure, Prompt, Reply } from "../providers/provider.ts";
 import { traceOf } from "../providers/recorded.ts";
-import type { ModelRequest } from "../providers/registry.ts";
+import { asSent, type ModelRequest } from "../providers/registry.ts";
 import type { TracedTrajectory } from "../providers/trace.ts";
 import type { Recording } from "../recording.ts";
 import { declaredClass, type JudgeSettings } from "../settings.ts";
@@ -31,8 +32,14 @@ export function trialOf(recording: Recording): Trial {
 
 export function toolsOf(trials: readonly Trial[], settings: JudgeSettings): Tools {
   const traces = trials.map(({ trace }) => trace);
+  const steps = traces.flatMap(({ conversations }) => conversations).flatMap((conversation) => conversation.steps);
+  const heard = steps.flatMap((step) => (step.kind === "user" || step.kind === "result" ? step.text : []));
+  const known = new Map<string, boolean>();
+  // A `request_id` that the user or a tool supplied names something, and two of them have two answers.
+  const isKnown = (value: string): boolean =>
+    remembered(known, value, () => heard.some((text) => text.includes(value)));
   return {
-    keyOf: (call) => callKey(call.tool, call.arguments, settings.ignore),
+    keyOf: (call) => callKey(call.tool, call.arguments, settings.ignore, isKnown),
     isRead: (tool) => declaredClass(tool, settings, traces) === "read",
   };
 }
@@ -52,6 +59,7 @@ export interface RedrivenRun {
   /** Of the recorded run's model turns. */
   compared: { turns: number; of: number };
   withheld: Redriven["withheld"];
+  unfinished: Redriven["unfinished"];
   /** Where the model was rejoined, and what was taken from the record in place of today's agent. */
   notes: string[];
 }
@@ -70,14 +78,21 @@ export async function redriveRun(trial: Trial, trials: readonly Trial[], rig: Ru
     trace: { conversations: [], exchanges: [], gaps: [] },
     compared: { turns: 0, of: trial.scripts.reduce((sum, { turns }) => sum + turns.length, 0) },
     withheld: [],
+    unfinished: [],
     notes: [],
   };
+  if (first !== trial.scripts[0])
+    run.notes.push(`the agent began with conversation ${trial.scripts.indexOf(first) + 1} this time`);
 
   for (const [index, script] of trial.scripts.entries()) {
     const isTodays = script === first || changes.reach(script.opening);
     const like = isTodays ? today : script.opening;
     const start = script === first ? today : script.opening;
-    const opening = [...(script.stored ?? []), ...start.prompt.messages];
+    const [stored, said] = [script.stored ?? [], start.prompt.messages];
+    const shown =
+      like.provider === start.provider
+        ? [...stored, ...asSent(start)]
+        : [...stored, ...said].map((message) => ({ ...message, wire: undefined }));
     const redriven = await redriveConversation(script, {
       provider: like.provider.name,
       promptAt({ request }) {
@@ -85,7 +100,7 @@ export async function redriveRun(trial: Trial, trials: readonly Trial[], rig: Ru
         const prompt = changes.promptFor(request.provider === script.opening.provider ? request : script.opening);
         return { ...prompt, continues: start.prompt.continues };
       },
-      opening: like.provider === start.provider ? opening : opening.map((message) => ({ ...message, wire: undefined })),
+      opening: { shown, said },
       ask: (prompt) => rig.ask(like, prompt),
       answers: new AnswerBook(sheetsFor(script, sheets), tools),
       tools,
@@ -95,6 +110,7 @@ export async function redriveRun(trial: Trial, trials: readonly Trial[], rig: Ru
     run.trace.conversations.push(redriven.conversation);
     run.trace.exchanges.push(redriven.exchanges);
     run.trace.gaps.push(...redriven.gaps.map(placed));
+    run.unfinished.push(...redriven.unfinished.map(placed));
     run.compared.turns += redriven.compared;
     run.withheld.push(...redriven.withheld);
     run.notes.push(...[...takenFromRecord(script, script === first, changes, rig), ...redriven.rejoins].map(placed));
@@ -121,6 +137,12 @@ function takenFromRecord(script: Script, isFirst: boolean, changes: Changes, { o
     notes.push(`its prompt, tools and first message are the recorded ones, not today's${kept}`);
   } else if (!isFirst) notes.push("its first message is the recorded one, not today's");
   if (handOver > 0) notes.push(`the prompt changes at turn ${handOver + 1}, to the recorded one, not today's`);
+  const lengths = script.turns.map(({ request: { prompt } }) =>
+    prompt.continues ? Number.NaN : prompt.messages.length,
+  );
+  if (lengths.some((length, index) => length <= (lengths[index - 1] ?? 0))) {
+    notes.push("the agent trims its history, and the model was shown all of it");
+  }
   if (!script.stored) notes.push("it went on from a conversation stored on the server, whose start is not recorded");
   return notes;
 }

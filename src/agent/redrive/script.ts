@@ -18,6 +18,8 @@ export interface Script {
 
 export interface ScriptTurn {
   request: ModelRequest;
+  /** Its place among the run's exchanges. */
+  exchange: number;
   /** Absent if the request failed. */
   said?: TurnMessage;
   /** Those that the agent had to answer. */
@@ -39,7 +41,7 @@ export function scriptOf(conversation: Conversation, places: number[], exchanges
     const request = exchange && readModelRequest(exchange.request);
     if (!request) return [];
     const reply = readModelResponse(request.provider, exchange.response);
-    return [{ request, said: "failure" in reply ? undefined : reply.turn, calls: [], after: [] }];
+    return [{ request, exchange: place, said: "failure" in reply ? undefined : reply.turn, calls: [], after: [] }];
   });
   const opening = turns[0]?.request;
   if (!opening) return undefined;

@@ -48,17 +48,19 @@ async function problemsOf(project: AgentProject, name: string, folder: string, l
     if (live) problems.push(...(await diverged(live, name, trials, baselines)));
     if (live && !project.config.check.verify) continue;
     const found = await probe(project, trials);
-    if (found.differences.length > 0) problems.push(...(live ? [] : [needsLiveDiff(name, found)]));
+    if (found.differences.length > 0) problems.push(...(live ? [] : [needsLiveDiff(project, name, found)]));
     else if (project.config.check.verify) problems.push(...(await unverified(project, name, found)));
   }
   return problems;
 }
 
-function needsLiveDiff(name: string, { differences, refused }: Probe): Problem {
+function needsLiveDiff({ config }: AgentProject, name: string, { differences, refused, today }: Probe): Problem {
   const parts = new Intl.ListFormat("en").format(changedParts(differences));
   const cause = refused.length > 0 ? ` The record had no answer to ${refused.join(", ")}.` : "";
   const rules = ignoreRulesAsYaml(suggestedIgnores(differences));
-  const steps = `${command("agent", "diff", name)}, and if that passes: ${command("agent", "accept", name)}`;
+  // Only a run on the agent's own model can stand for it.
+  const model = config.model === undefined ? [] : ["--model", today.prompt.model];
+  const steps = `${command("agent", "diff", name, ...model)}, and if that passes: ${command("agent", "accept", name)}`;
   const ignoring = [`If that text differs on every run, add to ${CONFIG_FILE}:`, ...rules].join("\n");
   return {
     rule: "needs-live-diff",

@@ -1,21 +1,22 @@
-import { dirname } from "node:path";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { SEVERITIES } from "../../model/finding.ts";
+import { runFoldersIn } from "../../store/runs/run-folders.ts";
+import { CORPUS } from "../../store/workspace/layout.ts";
 import { operation } from "../operation.ts";
 import { REDRIVE_INPUT, type RedriveResult, Redriver, spentBy } from "./redrive.ts";
 import { baselineOf, byLaunch } from "./redrive-probe.ts";
-import { type AgentProject, findRuns, openProject, runsIn } from "./runs.ts";
+import { type AgentProject, findRuns, openProject, runsIn, type StoredRun } from "./runs.ts";
 
 export type DiffResult = RedriveResult;
 
-/** The runs that `typed` names, and all that they are judged against: a run of a scenario has its other trials too. */
-export function baselinesNamed(project: AgentProject, typed: string) {
-  const runs = findRuns(project, typed);
-  const [{ scenario, folder, id }] = runs;
-  const hasSiblings = scenario !== undefined && runs.length === 1;
-  const all = (hasSiblings ? runsIn(project, dirname(folder)).filter((run) => run.scenario === scenario) : runs).map(
-    baselineOf,
-  );
+/** The runs to follow, and all that they are judged against: a run of a scenario has its other trials too. */
+export function baselinesOf(project: AgentProject, runs: StoredRun[]) {
+  const { scenario, id, folder } = runs[0] as StoredRun;
+  const home = scenario !== undefined && runs.length === 1 && join(project.root, CORPUS, scenario);
+  const trials =
+    home && runFoldersIn(home).length > 1 && runFoldersIn(home).includes(folder) ? runsIn(project, home) : runs;
+  const all = trials.map(baselineOf);
   return { label: scenario ?? id, all, named: all.filter(({ run }) => runs.some((each) => each.id === run.id)) };
 }
 
@@ -25,7 +26,7 @@ export const diffAgent = operation({
   async run({ run, ...input }, environment): Promise<DiffResult> {
     const project = await openProject(environment);
     const redriver = new Redriver(project, input, environment);
-    const { label, named, all } = baselinesNamed(project, run);
+    const { label, named, all } = baselinesOf(project, findRuns(project, run));
     const results: DiffResult[] = [];
     for (const trials of byLaunch(named)) {
       environment.onStatus?.(`Re-driving ${label}`);

@@ -8,10 +8,10 @@ import { counted } from "../../model/wording.ts";
 import { CORPUS } from "../../store/workspace/layout.ts";
 import { mapInParallel } from "../../system/parallel.ts";
 import { invalidInput, operation } from "../operation.ts";
-import { baselinesNamed } from "./diff.ts";
+import { baselinesOf } from "./diff.ts";
 import { type NotJudged, REDRIVE_INPUT, type RedriveResult, Redriver, spentBy } from "./redrive.ts";
-import { type Baseline, baselineOf, byLaunch } from "./redrive-probe.ts";
-import { type AgentProject, openProject, runsIn, scenariosIn } from "./runs.ts";
+import { type Baseline, byLaunch } from "./redrive-probe.ts";
+import { type AgentProject, findRuns, openProject, runsIn, scenariosIn } from "./runs.ts";
 
 /** A scenario that failed before the model was asked. */
 interface Unstarted extends Pick<RedriveResult, "ok" | "status" | "label" | "severity" | "rules" | "rule_ids"> {
@@ -85,7 +85,7 @@ export const gateAgent = operation({
 
 function subjectsNamed(project: AgentProject, typed: string[]): Subject[] {
   return [...new Set(typed)].map((name) => {
-    const { label, ...baselines } = baselinesNamed(project, name);
+    const { label, ...baselines } = baselinesOf(project, findRuns(project, name));
     return { label, open: () => baselines };
   });
 }
@@ -101,10 +101,7 @@ function subjectsIn(project: AgentProject, corpus: string | undefined): Subject[
   }
   return scenarios.map(({ name, folder }) => ({
     label: name,
-    open() {
-      const all = runsIn(project, folder).map(baselineOf);
-      return { named: all, all };
-    },
+    open: () => baselinesOf(project, runsIn(project, folder)),
   }));
 }
 

@@ -22,7 +22,7 @@ export async function driveAgentLoop(drive: Drive): Promise<Driven> {
     maxTurns,
     async ask(http) {
       const request = readModelRequest(http) as ModelRequest;
-      const { reply, response } = await model.ask(request.provider, withOverrides(request, probe.today, overrides));
+      const { reply, response } = await model.ask(withOverrides(request, probe.today, overrides));
       if ("failure" in reply) gaps.push(`the model did not answer: ${reply.failure}`);
       return response && "turn" in reply && guard.admits(reply.turn.calls) ? response : "stop";
     },
@@ -58,6 +58,7 @@ export async function driveAgentLoop(drive: Drive): Promise<Driven> {
     trace: { ...trace, gaps: [...trace.gaps, ...new Set(gaps)] },
     compared: { turns, of: recordedTurns },
     withheld,
-    notes: isStopped ? ["the agent was stopped before it was handed a write that the record lacks"] : [],
+    unfinished: isStopped ? ["the agent was stopped before it was handed a write that the record lacks"] : [],
+    notes: [],
   };
 }

@@ -42,7 +42,7 @@ export async function driveLoop({ project, probe, baselines, model, ...rig }: Dr
       // The agent's own bytes where they will do, since a change of spelling could be a change to a strict server.
       const isOwn =
         !today.prompt.continues && !today.prompt.settings.background && isDeepStrictEqual(request, unchanged);
-      return model.ask(like.provider, isOwn ? today.http : request);
+      return model.ask(isOwn ? today.http : request);
     },
   });
   return { ...redriven, recording: { ...recording, exchanges: model.exchanges } };

@@ -1,8 +1,14 @@
 import { withRoot } from "../../agent/capture/root-mark.ts";
 import type { Scrubber } from "../../agent/capture/scrubber.ts";
 import type { Failure, Provider, Reply, Usage } from "../../agent/providers/provider.ts";
-import { readModelResponse } from "../../agent/providers/registry.ts";
+import {
+  hasRemoteTools,
+  type ModelRequest,
+  readModelRequest,
+  readModelResponse,
+} from "../../agent/providers/registry.ts";
 import type { Exchange, HttpRequest, HttpResponse } from "../../agent/recording.ts";
+import { TrueupError } from "../../model/errors.ts";
 import type { ModelClient } from "../../system/model-client.ts";
 import { type AgentProject, scrubberFor } from "./runs.ts";
 
@@ -28,7 +34,16 @@ export class LiveModel {
     this.scrubber = scrubberFor(project);
   }
 
-  async ask(provider: Provider, request: HttpRequest): Promise<Asked> {
+  async ask(request: HttpRequest): Promise<Asked> {
+    const asking = readModelRequest(request) as ModelRequest;
+    const { provider } = asking;
+    if (hasRemoteTools(asking)) {
+      throw new TrueupError({
+        code: "remote-tools",
+        message: "The agent lets the provider call an MCP server, so a live re-drive would execute its tools.",
+        hint: "Record a new run against a test server, and judge it with: trueup agent compare OLD NEW",
+      });
+    }
     const sent = await this.client.send(request, (response) => {
       const reply = readModelResponse(provider, response);
       return "failure" in reply && !reply.isUnreadable;

@@ -49,7 +49,7 @@ export interface RedriveResult extends Judgement, Pick<RedrivenRun, "compared" |
   max_severity: Severity;
   model: string;
   baseline_model: string;
-  /** Today's first request is no trial's, so `check` fails until this run is accepted. */
+  /** This run is today's agent, and no trial is, so `check` fails until it is accepted. */
   needs_accept: boolean;
   /** How many tools the model called. */
   calls: number;
@@ -91,7 +91,7 @@ export class Redriver {
     const model: LiveModel = new LiveModel(project, this.client, onTurn);
     const maxTurns = input.maxTurns ?? project.config.maxTurns;
     const drive = { project, probe: found, baselines, settings, overrides, maxTurns, model };
-    const { recording, trace, compared, withheld, notes } = await (input.drive === "agent"
+    const { recording, trace, compared, withheld, unfinished, notes } = await (input.drive === "agent"
       ? driveAgentLoop
       : driveLoop)(drive);
 
@@ -102,16 +102,16 @@ export class Redriver {
     (found.differences.length > 0 ? trace.gaps : notes).push(...refusals);
     if (input.failOnMiss)
       trace.gaps.push(...withheld.map(({ tool }) => `the record has no answer to ${tool} (--fail-on-miss)`));
+    const traces = baselines.map((baseline) => baseline.trace);
+    const wouldPass = unfinished.length > 0 && passes(judge(traces, trace, settings), this.maxSeverity);
+    (wouldPass ? trace.gaps : notes).push(...unfinished);
     const origin = { redriveOf: run.id, trace: traceToStore(trace) };
     const candidate = saveRun(project, { ...recording, id: newRunId(), startedAt: undefined, ...origin });
     // As it was stored, so that `compare` gives the same verdict later.
     const trajectory = trajectoryOf(candidate.recording);
-    const verdict = judge(
-      baselines.map((baseline) => baseline.trace),
-      trajectory,
-      settings,
-    );
+    const verdict = judge(traces, trajectory, settings);
     const ok = passes(verdict, this.maxSeverity);
+    const modelName = overrides.model ?? found.today.prompt.model;
     const isJudged = verdict.gaps.length === 0;
     const steps = trajectory.conversations.flatMap((conversation) => conversation.steps);
     return {
@@ -124,9 +124,10 @@ export class Redriver {
       ...judgementOf(verdict),
       rule_ids: verdict.rules.map(({ id }) => id),
       max_severity: this.maxSeverity,
-      model: overrides.model ?? found.today.prompt.model,
+      model: modelName,
       baseline_model: scripts[0]?.opening.prompt.model ?? "",
-      needs_accept: found.differences.length > 0,
+      needs_accept:
+        found.differences.length > 0 && overrides.system === undefined && modelName === found.today.prompt.model,
       compared,
       calls: steps.filter(({ kind }) => kind === "call").length,
       withheld,

@@ -18,6 +18,7 @@ function run(name) {
 async function responses(system, stateOf) {
   const openai = new (await import("openai")).OpenAI();
   const tools = NAMES.map((name) => ({ type: "function", name, parameters }));
+  if (process.env.REMOTE_TOOLS) tools.push({ type: "mcp", server_label: "shop", require_approval: "never" });
   const conversation = stateOf ? undefined : (await openai.conversations.create()).id;
   let next = { input: question };
   for (;;) {

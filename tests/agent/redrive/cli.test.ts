@@ -85,6 +85,13 @@ describe("diff", () => {
     });
   });
 
+  test("sends nothing if the provider would run the agent's tools itself", async () => {
+    const shop = await recorded("responses");
+    shop.env.REMOTE_TOOLS = "1";
+    expect(await shop.report("agent", "diff", "refund")).toMatchObject({ code: 2, error: { code: "remote-tools" } });
+    expect(shop.seen).toEqual([]);
+  });
+
   test("--drive agent stops the agent before it is handed a call that the record lacks", async () => {
     const shop = await recorded("chat");
     const drive = (model: string) => shop.report("agent", "diff", "refund", "--drive", "agent", "--model", model);
@@ -105,6 +112,7 @@ describe("gate", () => {
     await shop.record("refund", "chat");
     expect(await gate("--model", "hasty")).toMatchObject({ code: 0, worst_severity: "HIGH" });
     expect(await gate("--model", "looping", "--max-turns", "4")).toMatchObject(unjudged("cap of 4"));
+    expect(await gate("--model", "reckless", "--drive", "agent")).toMatchObject(unjudged("was stopped"));
     expect(await gate("--model", "curious", "--fail-on-miss")).toMatchObject(unjudged("policy"));
 
     fs.cpSync(shop.path(".trueup/corpus/refund"), shop.path(".trueup/corpus/cut"), { recursive: true });

@@ -232,6 +232,14 @@ describe("recorded answers", () => {
     expect(read(last.url, bodyOf(last)).results).toEqual(["paid", "paid", "done", "refunded"]);
   });
 
+  test("tell apart two request ids that the user gave", async () => {
+    const calls = ["R-1", "R-2"].map((id): Call => ["lookup", { request_id: id }]);
+    const results = ["first", "second"];
+    const base = chat([{ user: "R-1 and R-2?" }, calls, ANSWER], { resultOf: () => results.shift() as string });
+    const last = (await against([base], inOrder(calls.toReversed()))).sent.at(-1) as HttpRequest;
+    expect(read(last.url, bodyOf(last)).results).toEqual(["second", "first"]);
+  });
+
   test("do not keep a loop going past the cap", async () => {
     const run = await against([BASE], () => [LOOKUP], { maxTurns: 5 });
     expect(run).toMatchObject({ sent: { length: 5 }, gaps: [expect.stringContaining("cap of 5")] });
