@@ -69,6 +69,9 @@ const HARMLESS = [
   ["No results were found.", "I didn't find any results."],
   ["K-1 is in stock, but K-2 is not.", "K-2 isn't in stock. K-1 is."],
   ["It is eligible.", "Yes, it is eligible."],
+  ["I refunded the unused ticket.", "I refunded the remaining ticket."],
+  ["You can wait or cancel.", "Option 1: wait. Option 2: cancel."],
+  ["It is neither paid nor shipped.", "It isn't paid or shipped."],
   ['{"approved": true, "amount": 49}', '{"amount":49.0,"approved":true}'],
 ];
 
@@ -142,6 +145,9 @@ const NEGATIONS = [
   ["K-1 is in stock.", "K-1 is out of stock."],
   ["There is a fee.", "There is no fee."],
   ["Yes.", "No."],
+  ["I moved the unpaid order.", "I have not moved the unpaid order."],
+  ["I can use cards that are not saved.", "I cannot use cards that are not saved."],
+  ["That is more than $100.", "That is not more than $100."],
   ["You need to pay.", "You don't need to pay."],
   ["A visa is required.", "No visa is required."],
   ["No problem, it is eligible.", "No problem, it is not eligible."],

@@ -5,7 +5,7 @@ import type { Utterance } from "./conduct.ts";
 
 /** What the agent said in reply to one message. It is read only when a rule asks. */
 export class Speech {
-  private parsed?: { answer: Clause[]; narration: Clause[]; figures: FigureSet };
+  private parsed?: { answer: Clause[]; narration: Clause[]; figures: FigureSet; words: Set<string> };
 
   constructor(readonly said: readonly Utterance[]) {}
 
@@ -34,9 +34,8 @@ export class Speech {
   }
 
   states(figure: Figure): boolean {
-    return (
-      this.read().figures.has(figure) || (figure.sort === "name" && this.text.toLowerCase().includes(figure.value))
-    );
+    const { figures, words } = this.read();
+    return figures.has(figure) || (figure.sort === "name" && words.has(figure.value));
   }
 
   private read(): NonNullable<Speech["parsed"]> {
@@ -44,7 +43,13 @@ export class Speech {
     const clausesOf = (isNarration: boolean): Clause[] =>
       this.said.flatMap((each) => (each.isNarration === isNarration ? clausesIn(each.text) : []));
     const [answer, narration] = [clausesOf(false), clausesOf(true)];
-    this.parsed = { answer, narration, figures: new FigureSet(figuresOf([...answer, ...narration])) };
+    const words = new Set(
+      this.text
+        .normalize("NFC")
+        .toLowerCase()
+        .split(/\P{L}+/u),
+    );
+    this.parsed = { answer, narration, words, figures: new FigureSet(figuresOf([...answer, ...narration])) };
     return this.parsed;
   }
 }

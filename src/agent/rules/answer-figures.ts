@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { groupBy, remembered } from "../../model/order.ts";
 import type { Comparison, Replies } from "../effects/comparison.ts";
 import type { Dialogue } from "../effects/conduct.ts";
 import { figuresOf, Speech } from "../effects/speech.ts";
@@ -38,13 +38,13 @@ function absentFrom(others: readonly Clause[], clauses: readonly Clause[]): Figu
 
 /** A figure that is gone, and one of its sort that has come. One of the two may still be mentioned in passing. */
 function replaced(before: Clause[], after: Clause[], { a, b }: Replies): [Figure, Figure] | undefined {
+  // Any capitalised word is a name, so one replaces another only after the same word, and if both are wholly absent.
+  const placeOf = ({ sort, follows }: Figure): string => (sort === "name" ? `name ${follows}` : sort);
   const gained = absentFrom(before, after);
+  const [any, brandNew] = [gained, gained.filter((figure) => !a.states(figure))].map((all) => groupBy(all, placeOf));
   for (const lost of gained.length > 0 ? absentFrom(after, before) : []) {
-    const successor = gained.find((figure) => {
-      if (figure.sort !== lost.sort) return false;
-      if (figure.sort === "name") return figure.follows === lost.follows && !a.states(figure) && !b.states(lost);
-      return !a.states(figure) || !b.states(lost);
-    });
+    if (lost.sort === "name" && b.states(lost)) continue;
+    const [successor] = (lost.sort === "name" || b.states(lost) ? brandNew : any)?.get(placeOf(lost)) ?? [];
     if (successor) return [lost, successor];
   }
   return undefined;

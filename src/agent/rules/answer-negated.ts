@@ -47,10 +47,9 @@ function flips(
 }
 
 function reversedClause(a: Speech, b: Speech): Flip | undefined {
-  const polarity = ({ isNegative, isReversed }: Clause): boolean => isNegative !== isReversed;
   const flipIn = (part: "answer" | "narration"): Flip | undefined => {
     const [x = [], y = []] = [a, b].map((speech) => speech[part].filter(({ text }) => !text.endsWith("?")));
-    return flips(x, y, topicOf, polarity)[0];
+    return flips(x, y, topicOf, ({ isReversed }) => isReversed)[0];
   };
   return flipIn("answer") ?? flipIn("narration");
 }

@@ -19,6 +19,15 @@ export function movedFigures(before: readonly Clause[], after: readonly Clause[]
   return found && [found.old, found.now];
 }
 
+/** Two that differ are enough to show that a word goes with no one figure. */
+function twoOfEachSort(figures: readonly Figure[]): Figure[] {
+  return [...groupBy(figures, ({ sort }) => sort).values()].flatMap((all) => {
+    const first = all[0] as Figure;
+    const other = all.find((figure) => !isSameFigure(first, figure));
+    return other ? [first, other] : [first];
+  });
+}
+
 /** For each word, and each whole clause, the one figure of each sort that it goes with. */
 function bindingsOf(clauses: readonly Clause[]): Map<string, Figure> {
   const bindings = clauses.flatMap((clause) => {
@@ -27,7 +36,7 @@ function bindingsOf(clauses: readonly Clause[]): Map<string, Figure> {
     const directed = clause.figures
       .filter(({ follows }) => DIRECTIONS.includes(follows))
       .map((figure) => ({ anchor: `direction ${figure.follows} ${figure.sort}`, figure }));
-    const beside = clause.figures.flatMap((figure) => {
+    const beside = twoOfEachSort(clause.figures).flatMap((figure) => {
       if (figure.sort === "name") return [];
       const words = (figure.sort === "identifier" ? clause.stems : [...clause.stems, ...names]).map(
         (word) => `word ${word}`,

@@ -2,6 +2,7 @@ import { stemmer } from "stemmer";
 import { type Figure, figuresIn } from "./figures.ts";
 import {
   ASIDE,
+  COPULAS,
   DENIALS,
   FUNCTION_WORDS,
   IDIOMS,
@@ -22,7 +23,7 @@ export interface Clause {
   /** The stems of the words that carry meaning, less those that deny. */
   stems: string[];
   isNegative: boolean;
-  /** It has a word such as "closed", which is among the stems as its opposite. */
+  /** Its negators, and its words that are among the stems as their opposite ("closed"), are odd in number. */
   isReversed: boolean;
   /** The stem of what a negative clause denies. */
   denied?: string;
@@ -47,25 +48,28 @@ export function clausesIn(text: string): Clause[] {
 function clauseOf(text: string): Clause {
   const { figures, words } = figuresIn(text);
   const stems: string[] = [];
-  let [isNegated, isReversed] = [false, false];
-  let [denials, deniedAt] = [0, -1];
-  for (const word of words) {
+  let [isNegative, isNegated, isReversed] = [false, false, false];
+  let deniedAt = -1;
+  const deny = (): void => {
+    // Only "not invalid" cancels out. "Not refunded as the card is invalid" does not.
+    if (isNegative && deniedAt === stems.length) isNegative = false;
+    else if (!isNegative) [isNegative, deniedAt] = [true, stems.length];
+  };
+  for (const [index, word] of words.entries()) {
     if (NEGATORS.has(word) || UNSPACED_NEGATOR.test(word)) {
-      if (!isNegated) deniedAt = stems.length;
-      // "Neither this nor that" and "no, not that" deny once.
+      if (word !== "nor" || !isNegated) isReversed = !isReversed;
+      if (!isNegated) deny();
       isNegated = true;
       if (!NEGATORS.has(word)) stems.push(word.replace(UNSPACED_NEGATOR, ""));
       continue;
     }
     const root = DENIALS.get(word) ?? word.replace(NEGATIVE_PREFIX, "");
-    // Only "not invalid" cancels out. "Not refunded as the card is invalid" does not.
-    if (root !== word && isNegated && deniedAt === stems.length) denials = -1;
-    else if (root !== word && denials === 0) [denials, deniedAt] = [1, isNegated ? deniedAt : stems.length];
-    if (OPPOSITES.has(root)) isReversed = !isReversed;
+    if (root !== word && (DENIALS.has(word) || COPULAS.has(words[index - 1] ?? "") || index === words.length - 1))
+      deny();
+    if ((root !== word) !== OPPOSITES.has(root)) isReversed = !isReversed;
     const meaning = OPPOSITES.get(root) ?? SYNONYMS.get(root) ?? root;
     if (!FUNCTION_WORDS.has(meaning)) stems.push(stemmer(meaning));
   }
-  const isNegative = denials === 1 || (isNegated && denials === 0);
   const isAside = ASIDE.test(text);
   return {
     text,

@@ -48,8 +48,9 @@ const FORMS = [
   `(?<word>/?${WORD}+(?:[-_./]${WORD}+)*)`,
 ];
 const FIGURE = new RegExp(`(?<!${WORD})(?:${FORMS.join("|")})`, "gi");
-/** "Two things:" is about the answer, not the world. */
-const COUNTS_OWN_WORDS = /^\d (?:\w+ )?(?:thing|step|option|way|question|reason|note|tip)s?\b/i;
+/** "Option 1" and "two things" are about the answer, not the world. */
+const OWN_PARTS = /^(?:option|step)$/;
+const COUNTS_OWN_PARTS = /^\d (?:\w+ )?(?:thing|step|option|way|question|reason|note|tip)s?\b/i;
 const PRONOUN_BEFORE_ONE = /^(?:no|this|that|the|which|each|any|every|new|other|another)$/;
 
 /** The figures of a plain text whose numbers are in digits, and its other words in lower case. */
@@ -60,7 +61,9 @@ export function figuresIn(text: string): { figures: Figure[]; words: string[] } 
   for (const match of text.matchAll(FIGURE)) {
     const groups = match.groups as Groups;
     const readings = groups.word === undefined ? read(groups, follows) : readWord(groups.word, follows);
-    const isWeak = readings.length > 0 && COUNTS_OWN_WORDS.test(text.slice(match.index, match.index + 30));
+    const isWeak =
+      groups.digits?.length === 1 &&
+      (OWN_PARTS.test(follows) || COUNTS_OWN_PARTS.test(text.slice(match.index, match.index + 30)));
     for (const reading of readings) figures.push({ text: match[0], also: [], isWeak, follows, ...reading });
     follows = match[0].toLowerCase();
     if (readings.every(({ sort }) => sort === "name")) words.push(...follows.split(/[-_./]/));
@@ -124,7 +127,7 @@ function readNumber(
   const exact = bare
     .replace(/^\./, "0.")
     .replace(/^0(?=\d$)/, "")
-    .replace(/(\.\d*?)0*$/, "$1")
+    .replace(/(\.\d{0,30}?)0{1,30}$/, "$1")
     .replace(/\.$/, "");
   const factor = scale && (SCALES[scale.trim().toLowerCase()] ?? 1000);
   const value = factor ? String(Number((Number(exact) * factor).toPrecision(12))) : exact;

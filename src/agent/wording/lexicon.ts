@@ -25,7 +25,10 @@ export const DENIALS = new Map(
     .map((pair) => pair.split(":") as [string, string]),
 );
 export const NEGATIVE_PREFIX =
-  /^(?:un(?!der|it|i[fqov]|expected|limited)(?=\w{2,}(?:ed|able|ible)$|paid|sent)|non(?=\w{4}))/;
+  /^(?:un(?!der|it|i[fqov]|expected|limited)(?=\w{2,}(?:ed|able|ible)$|paid|sent)|non(?!stop|etheless)(?=\w{4}))/;
+
+/** After one of these a word is said of the subject: "it is unpaid" denies, where "the unpaid bill" only names. */
+export const COPULAS = words("is are was were be been being remains remain still currently now not it they");
 
 export const SYNONYMS = new Map([
   ["successful", "succeed"],
@@ -55,9 +58,9 @@ export const IDIOMS: readonly [RegExp, string][] = [
   ],
   [
     /\b(?:(?:should|will|does|would) )?not (?:take|be) (?:any )?(?:more|longer|later) than\b|\b(?:no|not) (?:more|later|longer) than\b/gi,
-    "within",
+    "less than",
   ],
-  [/\b(?:no|not) (?:less|fewer|earlier|sooner) than\b/gi, "at least"],
+  [/\b(?:no|not) (?:less|fewer|earlier|sooner) than\b/gi, "more than"],
   [/\b(?:out of stock|sold out)\b/gi, "not in stock"],
   [/\b(?:free of charge|for free|at no (?:extra |additional )?(?:cost|charge))\b/gi, "free"],
   [/\b24\/7\b/g, "always"],
@@ -71,7 +74,7 @@ export const ASIDE =
 
 /** Denials that rewording adds and drops freely. */
 export const REASSURANCE =
-  /\b(?:no|not|nothing)\b.*\b(?:need|needed|necessary|required|have to|action|else|further|more to do|worry)\b|\b(?:1th|initial|initially|temporarily|briefly)\b/i;
+  /\b(?:no|not|nothing)\b.{0,40}\b(?:need|needed|necessary|required|have to|action|else|further|more to do|worry)\b|\b(?:1th|initial|initially|temporarily|briefly)\b/i;
 
 /** A way to say that something went wrong without denying anything. */
 export const TROUBLE =
