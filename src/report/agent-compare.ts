@@ -1,5 +1,8 @@
 import type { Judgement, Row } from "../agent/verdict.ts";
-import { excerpt } from "../model/wording.ts";
+import type { AcceptResult } from "../app/agent/accept.ts";
+import type { CompareResult } from "../app/agent/compare.ts";
+import type { AgentInitResult } from "../app/agent/init.ts";
+import { command, counted, excerpt } from "../model/wording.ts";
 import { capped, lines } from "./layout.ts";
 
 export interface View {
@@ -13,6 +16,46 @@ const MARKS = { same: " ", differs: "~", deleted: "-", inserted: "+" } as const;
 const CONTEXT_ROWS = 2;
 const MAX_ROWS = 40;
 
+export function compareText(result: CompareResult, view: View): string {
+  const { ok, severity, maxSeverity, profile, baselines, candidate, gaps, empty, rules } = result;
+  const nearest = baselines[result.baseline];
+  const against = baselines.length > 1 ? `${baselines.length} baselines, the nearest ${nearest}` : nearest;
+  const outcome = gaps.length > 0 || empty.length > 0 ? "not judged" : `${ok ? "passes" : "fails"} at ${maxSeverity}`;
+  const isAdvised = !ok && outcome !== "not judged" && profile === "effects";
+  return lines(
+    `${severity}, ${outcome}: ${candidate} against ${against} (${profile})`,
+    empty.map((name) => `${name} holds no events.`),
+    judgementText(result, view) || undefined,
+    isAdvised &&
+      rules.some(({ id }) => id === "write-changed") &&
+      "If an argument is meant to vary, list it under agent.ignore.arguments in .trueup/config.yaml.",
+    isAdvised &&
+      result.isStored &&
+      `If the change is right: ${command("agent", "accept", candidate, "--name", result.scenario ?? "SCENARIO")}`,
+  );
+}
+
+export function acceptText({ scenario, run_id, path, added, removed, trials }: AcceptResult): string {
+  return lines(
+    `Run ${run_id} is ${added ? "now" : "already"} a baseline of ${scenario}, which has ${counted(trials, "trial")}.`,
+    removed.map((each) => `Removed ${each}`),
+    `Commit ${path}`,
+  );
+}
+
+export function agentInitText({ config, dryRun, runs, proposed, kept }: AgentInitResult): string {
+  if (runs === 0)
+    return "There is no run to take tools from. Record one with: trueup agent record --name SCENARIO -- COMMAND";
+  if (proposed.length === 0)
+    return kept.length > 0 ? `Every tool is classed already in ${config}.` : "The runs have no tools.";
+  const width = Math.min(40, Math.max(...proposed.map(({ tool }) => tool.length)));
+  return lines(
+    `${dryRun ? "Would add" : "Added"} to agent.tools in ${config}:`,
+    proposed.map((each) => `  ${each.tool.padEnd(width)}  ${each.class.padEnd(5)}  ${each.reason}`),
+    "Review each read: a change in its calls is LOW, so a write that is classed as a read goes unnoticed.",
+  );
+}
+
 /** The rules that fired, then the two runs side by side. The caller prints the line with the severity. */
 export function judgementText(judgement: Judgement, view: View = {}): string {
   const { rules, alignment, unclassed } = judgement;
@@ -21,7 +64,7 @@ export function judgementText(judgement: Judgement, view: View = {}): string {
     rules.map(({ severity, id, detail }) => `${severity.padEnd(8)} ${id}: ${detail}`),
     isWorthShowing && alignment.length > 0 && ["", ...alignmentLines(alignment, view)],
     unclassed.length > 0 &&
-      rules.length > 0 && [
+      rules.some(({ id }) => /^write|^D03/.test(id)) && [
         "",
         `Counted as writes, since nothing classes them: ${capped(unclassed, 8).join(", ")}. Class them with: trueup agent init`,
       ],

@@ -1,4 +1,5 @@
 import type { ImportResult } from "../app/import/run.ts";
+import type { VernierImportResult } from "../app/import/vernier.ts";
 import { pathOfSource } from "../graph/import/draft.ts";
 import { groupBy } from "../model/order.ts";
 import { counted } from "../model/wording.ts";
@@ -67,6 +68,34 @@ export function importText(result: ImportResult): string {
               : []),
           ],
     ),
+  );
+}
+
+export function vernierImportText({
+  dryRun,
+  createdWorkspace,
+  added,
+  unchanged,
+  settings,
+  notes,
+}: VernierImportResult): string {
+  return lines(
+    createdWorkspace && !dryRun && "Created .trueup",
+    added.length === 0 && "No new run to import.",
+    section(
+      `${dryRun ? "Would import" : "Imported"} ${counted(added.length, "run")}`,
+      added.map(({ run_id, scenario, source }) => `${scenario ?? run_id} from ${source}`),
+    ),
+    unchanged > 0 && `${counted(unchanged, "run was", "runs were")} imported before.`,
+    settings.length > 0 && `${dryRun ? "Would set" : "Set"} ${settings.join(", ")} in .trueup/config.yaml.`,
+    section(
+      "Notes",
+      notes.map(({ source, message }) => `${source}: ${message}`),
+    ),
+    dryRun
+      ? "Nothing was written."
+      : added.length > 0 &&
+          "`trueup check` starts each scenario's command: review them with `trueup agent list`. Then class the tools with: trueup agent init",
   );
 }
 

@@ -29,4 +29,18 @@ export function addImportCommands(program: Command): void {
         }),
       );
   }
+  parent
+    .command("vernier")
+    .description("bring over Vernier's records and vernier.toml, and run none of their commands")
+    .argument("[folder]", "the corpus, if not the one that vernier.toml names")
+    .option("--dry-run", "say what would be imported, and write nothing")
+    .action(
+      action<{ dryRun?: boolean }>(async ({ args: [corpus], options: { dryRun }, environment }) => {
+        const result = await (await import("../../app/import/vernier.ts")).importVernier.run(
+          { corpus, dryRun },
+          environment,
+        );
+        return { result, text: async () => (await import("../../report/import.ts")).vernierImportText(result) };
+      }),
+    );
 }

@@ -1,0 +1,80 @@
+import fs from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { trajectoryOfMessages } from "../../agent/providers/messages.ts";
+import { trajectoryOf } from "../../agent/providers/recorded.ts";
+import { parseJson } from "../../agent/providers/values.ts";
+import type { Recording } from "../../agent/recording.ts";
+import type { Trajectory } from "../../agent/trajectory.ts";
+import { type Event, eventsIn, looksLikeEvents, trajectoryOfEvents } from "../../agent/vernier/events.ts";
+import { projected, recordingOf } from "../../agent/vernier/record.ts";
+import { TrueupError } from "../../model/errors.ts";
+import { isJsonObject, type Json } from "../../model/json.ts";
+import { JsonSource } from "../../store/json-source.ts";
+import { isRunFolder, runFoldersIn } from "../../store/runs/run-folders.ts";
+import { readProjection } from "../../store/vernier/projection.ts";
+import { readVernierRecord, vernierRecordAt } from "../../store/vernier/record.ts";
+import { ifPresent } from "../../system/files.ts";
+import { textIn } from "./input-file.ts";
+import { type AgentProject, findRuns, type StoredRun, scenariosIn } from "./runs.ts";
+
+export interface Input {
+  /** A run's id, or a path as it was typed. */
+  name: string;
+  trajectory: Trajectory;
+  recording?: Recording;
+  stored?: Pick<StoredRun, "scenario">;
+  /** What Vernier's classifier sees of a run that Vernier recorded. */
+  projection?: Event[];
+}
+
+/** `typed` is a file of messages or events, a Vernier record, a run, or a scenario, which gives all its trials. */
+export function inputsNamed(project: AgentProject, typed: string): Input[] {
+  const path = resolve(project.cwd, typed);
+  const isScenario = scenariosIn(project).some(({ name }) => name === typed.normalize("NFC"));
+  const stats = isScenario || typed === "" ? undefined : ifPresent(() => fs.statSync(path));
+  const folder = basename(path) === "events.jsonl" ? dirname(path) : path;
+  const records = stats ? vernierRecordsIn(folder) : [];
+  if (records.length > 0)
+    return records.map((record) => vernierInput(record, records.length > 1 ? basename(record) : typed));
+  const isFile = stats
+    ? !stats.isDirectory() && !(folder !== path && isRunFolder(folder))
+    : !isScenario && /\.jsonl?$/i.test(typed);
+  if (isFile) return [{ name: typed, trajectory: trajectoryIn(textIn(project.cwd, typed), typed) }];
+  return findRuns(project, typed).map(({ id, recording, ...run }) => ({
+    name: id,
+    recording,
+    stored: { scenario: run.scenario },
+    trajectory: trajectoryOf(recording),
+    projection: readProjection(run.folder, run.path),
+  }));
+}
+
+function vernierRecordsIn(folder: string): string[] {
+  const record = vernierRecordAt(folder);
+  return record ? [record] : runFoldersIn(folder).flatMap((each) => vernierRecordAt(each) ?? []);
+}
+
+function vernierInput(folder: string, name: string): Input {
+  const record = readVernierRecord(folder, name);
+  const recording = recordingOf(record);
+  return { name, recording, trajectory: trajectoryOf(recording), projection: projected(record) };
+}
+
+function trajectoryIn(text: string, name: string): Trajectory {
+  const json = parseJson(text) ?? jsonLinesIn(text) ?? (new JsonSource(name, text).value as Json);
+  if (!Array.isArray(json) || (json.length > 0 && !looksLikeEvents(json))) return trajectoryOfMessages(json, name);
+  const hint = 'An event of divergence-v1 is like {"kind": "ToolCall", "tool_name": "search", "arguments": {}}.';
+  return trajectoryOfEvents(
+    eventsIn(json, (cause) => new TrueupError({ code: "invalid-events", message: `${name}: ${cause}`, hint })),
+  );
+}
+
+function jsonLinesIn(text: string): Json[] | undefined {
+  const items: Json[] = [];
+  for (const line of text.trim().split(/\n\s*/)) {
+    const item = parseJson(line);
+    if (!isJsonObject(item)) return undefined;
+    items.push(item);
+  }
+  return items;
+}
