@@ -46,7 +46,7 @@ export class Runner {
   }
 
   /** Why the session's module cannot be loaded, if it cannot. */
-  load({ path, isExact }: Session): string | undefined {
+  private load({ path, isExact }: Session): string | undefined {
     const key = `${isExact} ${path}`;
     if (this.failures.has(key) || (this.loaded === key && this.sandbox.hasSaved(SAVED.module)))
       return this.failures.get(key);
@@ -62,7 +62,7 @@ export class Runner {
   run(session: Session, scripts: string[]): Observed[] {
     if (scripts.length === 0) return [];
     const failure = this.load(session) ?? this.extend(session);
-    if (failure) return [{ ending: "stopped", reason: failure }];
+    if (failure) return [{ ending: "stopped", reason: failure, isForAnyInput: true }];
     const from = session.needs.length > 0 ? SAVED.function : SAVED.module;
     const outcomes = this.sandbox.evaluate({ scripts, fuel: FUEL.call, from });
     const last = outcomes.at(-1);

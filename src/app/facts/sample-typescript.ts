@@ -7,7 +7,7 @@ import { type Observed, Runner, type Session } from "./sample-runner.ts";
 /** How many of a function's first calls are made twice, to see whether it keeps state. */
 const REPEATED_CALLS = 8;
 
-/** A TypeScript project's functions, run in the sandbox. Nothing starts until one is prepared. */
+/** A TypeScript project's functions, run in the sandbox. Nothing starts until one is run. */
 export function sampledTypeScript(opened: OpenedProgram): Sampled {
   const modules = new ProjectModules(opened);
   const functions = new Functions(opened, modules);
@@ -36,8 +36,6 @@ export function sampledTypeScript(opened: OpenedProgram): Sampled {
 function runnableOf(plan: Plan | NotRunnable, runner: Runner, session: Session): Runnable<string> | NotRunnable {
   if ("reason" in plan) return plan;
   if (session.isExact && plan.isOverloaded) return { reason: "its overloads may rule out some inputs" };
-  const failure = runner.load(session);
-  if (failure) return { reason: failure };
   let calls = 0;
   const scriptFor = (args: string[]): string =>
     `__trueup.observe(${plan.scriptsFor(args).join()},${!session.isExact && calls++ < REPEATED_CALLS})`;

@@ -3,7 +3,7 @@ import { type Difference, differenceBetween } from "../../facts/sampling/differ.
 import type { Settings } from "../../facts/sampling/inputs.ts";
 import { type Counterexample, nameOf, refute } from "../../facts/sampling/refute.ts";
 import type { Candidate, Runnable, Sampled } from "../../facts/sampling/runnable.ts";
-import { surveyOf } from "../../facts/sampling/survey.ts";
+import { mayGetCards, surveyOf } from "../../facts/sampling/survey.ts";
 import type { PackageFacts, Site, Subject } from "../../facts/site.ts";
 import type { Location } from "../../model/finding.ts";
 import { compareText, groupBy } from "../../model/order.ts";
@@ -44,19 +44,27 @@ export function observe(
   const settings = { seed: options.seed, profile: options.profile };
   const asked = new Set(options.packages);
   const packages = program.facts.filter(({ name }) => asked.has(name)).sort((a, b) => compareText(a.name, b.name));
-  const queue = packages.flatMap((facts) => queued(program, facts)).sort((a, b) => b.promise - a.promise);
+  const queue = packages.flatMap((facts) => queued(program, facts));
+  // Among equals, those in short files go first, since loading is most of the cost.
+  queue.sort((a, b) => b.promise - a.promise || a.lines - b.lines);
   const budget = options.unlimited ? Number.POSITIVE_INFINITY : budgetFor(packages);
   const spent = (): number => Object.values(program.languages).reduce((sum, each) => sum + (each?.spent() ?? 0), 0);
   const start = spent();
   const found: Observations = { sites: [], notSampled: [], sampled: 0 };
   let runs = 0;
-  for (const { candidate, subject, known } of queue) {
+  for (const entry of queue) {
+    const { candidate, subject, known, postponed } = entry;
     const { location } = candidate;
     if (spent() - start + runs * WORK_PER_RUN > budget) {
       found.notSampled.push({ ...subject, location, reason: OVER_BUDGET, overBudget: true });
       continue;
     }
-    const runnable = candidate.prepare(false);
+    const runnable = postponed ?? candidate.prepare(false);
+    // All that its runs can show is a runaway, so it waits for what is left of the budget.
+    if (!postponed && !("reason" in runnable) && !mayGetCards(runnable)) {
+      queue.push({ ...entry, postponed: runnable });
+      continue;
+    }
     const survey = "reason" in runnable ? runnable : surveyOf(runnable, nameOf(subject), settings);
     if ("reason" in survey) {
       found.notSampled.push({ ...subject, location, reason: survey.reason });
@@ -71,7 +79,19 @@ export function observe(
   return found;
 }
 
-function queued(program: SampledProgram, facts: PackageFacts) {
+interface Queued {
+  candidate: Candidate;
+  subject: { package: string; binding: string };
+  /** The static cards about it. */
+  known: Site[];
+  promise: number;
+  /** Of its package. */
+  lines: number;
+  postponed?: Runnable;
+}
+
+function queued(program: SampledProgram, facts: PackageFacts): Queued[] {
+  const lines = linesOf(facts);
   const cards = groupBy(
     facts.sites.filter(({ standing }) => standing === "holds"),
     ({ subject }) => subject.binding,
@@ -81,13 +101,21 @@ function queued(program: SampledProgram, facts: PackageFacts) {
     // Runs would only repeat what is proved.
     const isSettled = known.some(({ kind }) => kind === "literal-result");
     const subject = { package: facts.name, binding: candidate.binding };
-    return { candidate, subject, known, promise: isSettled ? Math.min(candidate.promise, 1) : candidate.promise };
+    return {
+      candidate,
+      subject,
+      known,
+      lines,
+      promise: isSettled ? Math.min(candidate.promise, 1) : candidate.promise,
+    };
   });
 }
 
+function linesOf({ bindings }: PackageFacts): number {
+  return bindings.reduce((last, each) => Math.max(last, each.endLine), 0);
+}
+
 function budgetFor(packages: readonly PackageFacts[]): number {
-  const linesOf = ({ bindings }: PackageFacts): number =>
-    bindings.reduce((last, each) => Math.max(last, each.endLine), 0);
   const lines = packages.reduce((sum, facts) => sum + linesOf(facts), 0);
   return lines <= BUDGET.smallLines || packages.length === 1 ? BUDGET.small : BUDGET.base + lines * BUDGET.perLine;
 }

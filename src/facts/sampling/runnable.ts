@@ -92,4 +92,6 @@ export interface Stopped {
   ending: "stopped";
   /** A clause, such as "it did not finish". */
   reason: string;
+  /** Set if the call itself never began, as when its module cannot be loaded. */
+  isForAnyInput?: boolean;
 }

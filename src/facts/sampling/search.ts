@@ -2,7 +2,7 @@ import { type AnyShape, Drawer, type Spread } from "./draw.ts";
 import { hintsFrom, NO_HINTS } from "./hints.ts";
 import { type Inputs, type Sample, type Settings, type Variable, withValue } from "./inputs.ts";
 import { Random } from "./random.ts";
-import type { Run } from "./runnable.ts";
+import type { Run, Stopped } from "./runnable.ts";
 import { type Atom, keyOf, type Value } from "./shape.ts";
 import { sweep } from "./sweep.ts";
 
@@ -26,7 +26,7 @@ export interface Searched {
 /** Tries inputs, a batch at a time. Those that take a new branch become starting points for more. */
 export class Search {
   readonly drawer: Drawer;
-  readonly stops: { inputs: Inputs; reason: string }[] = [];
+  readonly stops: (Stopped & { inputs: Inputs })[] = [];
   /** The variables to vary alone from each starting point. */
   varied: readonly Variable[] = [];
   runs = 0;
@@ -71,7 +71,7 @@ export class Search {
 
   private noted(inputs: Inputs, run: Run): Sample[] {
     if (run.ending === "stopped") {
-      this.stops.push({ inputs, reason: run.reason });
+      this.stops.push({ ...run, inputs });
       return [];
     }
     this.runs++;

@@ -32,6 +32,10 @@ export function searchOf(runnable: Runnable, name: string, settings: Settings): 
   return { reason: `no value can be made for ${missing.name ? `\`${missing.name}\`` : "one of its inputs"}` };
 }
 
+export function mayGetCards({ isStateful, isLoose, inputs }: Runnable): boolean {
+  return !isStateful && !isLoose && inputs.length > 0;
+}
+
 /** What the samples of one function showed. */
 export class Survey {
   readonly variety = new Variety();
@@ -43,11 +47,10 @@ export class Survey {
   hasEffects = false;
   isOpaque = false;
   /** More than the inputs decides what it does, so runs in a fresh state show no pattern that is really there. */
-  isUnsteady: boolean;
+  isUnsteady = false;
   firstFailure: Sample | undefined;
 
   constructor(readonly runnable: Runnable) {
-    this.isUnsteady = runnable.isStateful === true;
     this.influences = runnable.isVoid ? [] : variablesOf(runnable).map((variable) => new Influence(variable));
   }
 
@@ -85,7 +88,7 @@ export class Survey {
 
   /** Whether a pattern in the samples says something of the function, and not just of the samples. */
   get isTelling(): boolean {
-    return !this.isUnsteady && !this.runnable.isLoose && this.runnable.inputs.length > 0;
+    return !this.isUnsteady && mayGetCards(this.runnable);
   }
 
   /** Whether more samples could change a card. */
@@ -106,7 +109,7 @@ export function surveyOf(runnable: Runnable, name: string, settings: Settings): 
   search.varied = survey.influences.map(({ variable }) => variable);
   for (const samples of search.batches()) {
     const [stop] = search.stops;
-    if (stop) return { reason: `${stop.reason}, in ${shown(stop.inputs)}` };
+    if (stop) return { reason: stop.isForAnyInput ? stop.reason : `${stop.reason}, in ${shown(stop.inputs)}` };
     for (const sample of samples) survey.add(sample);
     if (!survey.isOpen) break;
     search.varied = survey.maybeInsensitive.map(({ variable }) => variable);

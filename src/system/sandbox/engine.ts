@@ -10,7 +10,7 @@ import { type Allocator, fixedMemory, Heap, type Snapshot, STACK_LIMIT_BYTES } f
 import { type Outcome, REASONS, START } from "./protocol.ts";
 
 /** What each thing costs, in units of about a microsecond. */
-const WORK = { script: 90, fuel: 400, compiledCharacter: 0.25, copiedByte: 0.0001, exhaustedMemory: 50_000 };
+const WORK = { script: 150, fuel: 400, compiledCharacter: 0.4, copiedByte: 0.0001, exhaustedMemory: 50_000 };
 const JOBS_AT_ONCE = 64;
 /** A failure is reported as an outcome, and nothing is printed. */
 const SILENT: object = { print() {}, printErr() {} };

@@ -18,7 +18,7 @@ import {
 const STARTUP_MS = 60_000;
 /** The clock is only a backstop, for loops over built-ins that are slow and burn little fuel. */
 const BACKSTOP = { leastMs: 4000, msPerFuel: 8 };
-const WORK = { start: 60_000, message: 60, backstop: 200_000 };
+const WORK = { start: 120_000, message: 60, backstop: 200_000 };
 /** Room for the deepest stack that QuickJS allows itself, so that its counted limit comes first. */
 const NATIVE_STACK_MIB = 128;
 

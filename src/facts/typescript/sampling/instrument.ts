@@ -89,7 +89,12 @@ function replacementFor(ts: Compiler, node: ts.Node): string | undefined {
 
 function isBeyondSucrase(ts: Compiler, node: ts.Node): boolean {
   if (ts.isModuleDeclaration(node)) return !isAmbient(ts, node);
-  if (ts.isVariableDeclarationList(node)) return (node.flags & ts.NodeFlags.Using) !== 0;
+  if (ts.isVariableDeclarationList(node)) {
+    // Sucrase loses the later names of `export const a = () => (…), b = …`.
+    const exportsSeveral =
+      node.declarations.length > 1 && ts.isVariableStatement(node.parent) && !!node.parent.modifiers;
+    return exportsSeveral || (node.flags & ts.NodeFlags.Using) !== 0;
+  }
   return node.kind === ts.SyntaxKind.Decorator || node.kind === ts.SyntaxKind.AccessorKeyword;
 }
 

@@ -5,7 +5,7 @@ import type { OpenedProgram, OwnFile } from "../opened.ts";
 import { hasModuleSyntax, type Instrumented, instrument } from "./instrument.ts";
 
 /** What each character costs, in units of about a microsecond. */
-const WORK = { instrumented: 0.1, bySucrase: 0.5, byCompiler: 3 };
+const WORK = { instrumented: 0.2, bySucrase: 0.8, byCompiler: 4 };
 const MARKS_PER_FILE = 2 ** 20;
 const JSX = { element: "__trueup.element", fragment: "__trueup.fragment" };
 
@@ -29,7 +29,8 @@ export class ProjectModules {
   resolve(specifier: string, importer: string): { id: string; lazyExports?: string[] } | undefined {
     const from = this.fileAt(importer)?.source;
     const file = from && this.opened.resolve(specifier, from);
-    if (!from || !file || file.source.isDeclarationFile) return undefined;
+    if (!from || file?.source.isDeclarationFile) return undefined;
+    if (!file) return this.resolveJson(specifier, from);
     const lazyExports = this.isImportedForNames(specifier, from) ? this.exportsOf(file) : undefined;
     return { id: file.path, lazyExports };
   }
@@ -53,6 +54,13 @@ export class ProjectModules {
       this.work += file.source.text.length * WORK.instrumented;
       return instrument(this.opened.ts, file.source, (this.files.get(file.path)?.index ?? 0) * MARKS_PER_FILE);
     });
+  }
+
+  private resolveJson(specifier: string, from: ts.SourceFile): { id: string } | undefined {
+    const json = specifier.endsWith(".json") ? this.opened.readJson(specifier, from) : undefined;
+    if (!json) return undefined;
+    remembered(this.sources, json.path, () => ({ code: `module.exports=JSON.parse(${JSON.stringify(json.text)})` }));
+    return { id: json.path };
   }
 
   /** `import "./setup"` and `require` are there for what the module does, so they are never put off. */

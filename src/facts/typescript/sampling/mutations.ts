@@ -43,7 +43,7 @@ export class Mutations {
         const around = ts.isFunctionLike(node) ? node : inside;
         ts.forEachChild(node, (child) => void (ts.isToken(child) || pending.push([child, around])));
       }
-      this.work += source.text.length * 0.04;
+      this.work += source.text.length * 0.1;
       return changed;
     });
   }

@@ -9,7 +9,7 @@ import { examplesOf } from "./patterns.ts";
 
 const MOST_DECLARATIONS = 80;
 const LONGEST_CONSTANT = 200;
-const WORK_PER_NODE = 2;
+const WORK_PER_NODE = 3;
 /** What code that mentions one of these names is likely to be looking for. */
 const IMPLIED = new Map<string, Atom[]>(
   Object.entries({
