@@ -179,6 +179,8 @@ export interface RecordOf {
   op: "record";
   entries: Entry[];
   list?: boolean;
+  /** Its prototype, as `Object.create` gives it one. It is evaluated first. */
+  parent?: Expr;
   /** Its constructor's name, if it is an immutable value that is equal to any other with the same contents. */
   tag?: string;
 }

@@ -1,0 +1,225 @@
+import { ELEMENT, type Library } from "../../form.ts";
+import type { Doubts } from "../doubts.ts";
+import type { Graph } from "../graph/build.ts";
+import { allEqual } from "../graph/cursor.ts";
+import { CONTROLS, PERHAPS, PERHAPS_CONTROLS, type Value } from "../graph/values.ts";
+import { Calls } from "./calls.ts";
+import { type Dispatcher, NO_CONTEXT } from "./dispatch.ts";
+import { intoCompute, intoHas, intoRecord, intoSet, isOverwritten, outOfObject, traceChange } from "./objects.ts";
+import { Step } from "./step.ts";
+import { type Outcome, type Reach, Summaries, type Summary } from "./summaries.ts";
+
+const STEPS_PER_VALUE = 25;
+const SPARE_STEPS = 300_000;
+
+/** These hold an object instead of looking at it, so they see a change that is made to it later. */
+const HOLDERS = new Set(["record", "closure", "phi", "shared", "class", "set", "store"]);
+
+/** Follows what a value influences, forwards and through calls. It misses nothing, and says which paths are certain. */
+export class Influence {
+  private readonly summaries: Summaries;
+  private readonly calls: Calls;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly dispatcher: Dispatcher,
+    private readonly doubts: Doubts,
+  ) {
+    this.summaries = new Summaries(graph.size * STEPS_PER_VALUE + SPARE_STEPS, (summary, reach) =>
+      this.spread(summary, reach),
+    );
+    this.calls = new Calls(dispatcher, graph.survey);
+  }
+
+  /** What becomes of a value beyond its own function, whatever that function is called with. */
+  of(value: Value): readonly Outcome[] {
+    return this.summaries.complete(value, NO_CONTEXT).outcomes;
+  }
+
+  private spread(summary: Summary, reach: Reach): void {
+    const { value, path, since } = reach;
+    const { closed } = summary.context;
+    if (reach.change) traceChange(new Step(this.summaries, summary, reach, value, reach.sure), this.dispatcher);
+    const { users } = value;
+    const mayBeOverwritten = reach.sure && typeof path.first === "string" && users.length < 200;
+    for (let index = 0; index < users.length; index += 2) {
+      const [user, how] = [users[index] as Value, users[index + 1] as number];
+      if (closed.size > 0 && isShutOut(user, how, value, closed)) continue;
+      let { sure } = reach;
+      if (how === PERHAPS || how === PERHAPS_CONTROLS) sure = false;
+      else if (since > user.id && !user.inLoop && !HOLDERS.has(user.op)) sure = false;
+      else if (mayBeOverwritten && isOverwritten(value, path.first, since, user)) sure = false;
+      const step = new Step(this.summaries, summary, reach, user, sure);
+      if (how === CONTROLS || how === PERHAPS_CONTROLS) this.control(step);
+      else this.use(step, how);
+    }
+  }
+
+  /** The influence decides whether `at` happens, or which of its inputs it is. */
+  private control(step: Step): void {
+    const { at } = step;
+    switch (at.op) {
+      case "phi":
+      case "result":
+        // That a function is called decides nothing among its values.
+        if (step.summary.start.op === "entry") return;
+        if (at.op === "phi") step.if(!this.doubts.mayBeEqual(at)).flow();
+        else step.if(!this.doubts.mayBeEqual(at) && choosesResult(step)).end("result");
+        break;
+      case "call":
+      case "construct":
+      case "get":
+        this.calls.decided(step);
+        break;
+      case "set":
+        intoSet(step, false);
+        this.calls.decided(step);
+        break;
+      case "store":
+        this.store(step, step.all.whole);
+        break;
+      case "throw":
+        step.raise();
+        break;
+      case "write":
+        step.end("store");
+        break;
+      case "yield":
+        step.end("result");
+        break;
+      case "library":
+      case "compute":
+        if ((at.expr as Library | undefined)?.effect) step.end("effect");
+        else step.if(false).raise();
+        break;
+      default:
+        step.lose();
+    }
+  }
+
+  private use(step: Step, index: number): void {
+    const { at, path, reach } = step;
+    const isValueItself = path.isWhole || path.buried;
+    switch (at.op) {
+      case "phi":
+        step.if(isCertainOption(at, index, reach)).flow(path, at, reach.since);
+        break;
+      case "shared":
+        step.flow(path, at, reach.since);
+        break;
+      case "choice":
+        if (isValueItself) step.if(path.isWhole && !this.doubts.mayDecideNothing(at)).flow();
+        break;
+      case "gate":
+      case "join":
+      case "cell":
+      case "read":
+        step.if(at.op !== "cell" || index === 0).flow();
+        if (at.op === "cell") step.if(index === 1).end("store");
+        break;
+      case "compute":
+        intoCompute(step);
+        break;
+      case "record":
+        intoRecord(step, index);
+        break;
+      case "closure":
+        this.calls.captured(step, index);
+        break;
+      case "class":
+        step.flow(step.all.buried);
+        break;
+      case "get":
+        if (index === 0) outOfObject(step);
+        else step.if(path.isWhole).flow();
+        if (index === 0) this.calls.intoAccessor(step, false);
+        break;
+      case "has":
+        if (index === 0) intoHas(step);
+        else step.if(path.isWhole).flow();
+        break;
+      case "set":
+        if (index === 1 || (isValueItself && !reach.change)) intoSet(step.if(index === 1 || path.isWhole), index === 1);
+        if (index < 2) this.calls.intoAccessor(step, index === 1);
+        break;
+      case "call":
+      case "construct":
+        this.calls.asInput(step, index);
+        break;
+      case "library":
+        this.library(step, at.expr as Library, index);
+        break;
+      case "store":
+        this.store(step, path);
+        break;
+      case "write":
+        step.end("store");
+        break;
+      case "throw":
+        step.hurl(path);
+        break;
+      case "yield":
+        step.end("result", step.under(ELEMENT));
+        break;
+      case "result":
+        step.end("result", path);
+        break;
+      default:
+        step.lose();
+    }
+  }
+
+  private store(step: Step, path: Reach["path"]): void {
+    const { survey } = this.graph;
+    const variable = step.at.variable as NonNullable<Value["variable"]>;
+    const shared = survey.usage(variable).shared as Value;
+    if (survey.isGlobal(variable)) step.end("store");
+    else if (shared.unit === step.at.unit) step.if(false).flow(path, shared);
+    else step.end("assigned", path, shared);
+  }
+
+  private library(step: Step, { uses, effect, throws, gives }: Library, index: number): void {
+    const { path } = step;
+    const use = uses[index] ?? "deep";
+    const isDeep = use === "deep" || use === "sent" || use === "served";
+    if (gives === "list" && (use === "elements" || use === "values") && path.rest && typeof path.first !== "object") {
+      step.flow(step.under(ELEMENT, path.rest));
+    }
+    // Serialising a function does not run it.
+    const seen = step.if(path.isWhole || (isDeep && (use === "served" || typeof path.first !== "object")));
+    seen.flow();
+    if (effect) seen.end("effect");
+    if (throws || step.at.catcher) seen.if(throws === true).raise();
+  }
+}
+
+/** Whether the caller's constant arguments keep this use from happening. */
+function isShutOut(user: Value, how: number, used: Value, closed: ReadonlySet<Value>): boolean {
+  if (user.op === "phi" || user.op === "result") {
+    return how >= 0 ? closed.has(user.gates?.[how] as Value) : closed.has(used);
+  }
+  // Equal computations from several arms are kept as one, under the gate of the first.
+  return user.op !== "compute" &&
+    user.op !== "record" &&
+    user.op !== "get" &&
+    user.op !== "join" &&
+    user.op !== "gate" &&
+    user.op !== "shared"
+    ? closed.has(user.gate as Value)
+    : closed.has(user);
+}
+
+function isCertainOption(phi: Value, index: number, { value, since }: Reach): boolean {
+  if (phi.key === undefined) return true;
+  const wasAssignedByCall = (value.op === "shared" || value.op === "captured") && since > 0 && since < phi.id;
+  return wasAssignedByCall || (phi.key === "assigned" && index === 0);
+}
+
+/** False if every return after the deciding test gives the same value. */
+function choosesResult({ reach, at: result }: Step): boolean {
+  let choice: Reach | undefined = reach;
+  while (choice && choice.value.op !== "choice") choice = choice.from;
+  if (!choice || choice.value.inLoop) return true;
+  const { id } = choice.value;
+  return !allEqual(result.inputs.filter((_, index) => (result.gates?.[index]?.id ?? 0) > id));
+}

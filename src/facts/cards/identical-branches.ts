@@ -1,0 +1,51 @@
+import type { Analysis } from "../analysis/analysis.ts";
+import type { Fork, Value } from "../analysis/graph/values.ts";
+import type { Site } from "../site.ts";
+import { type Finding, siteIn } from "./sites.ts";
+
+export function identicalBranches(analysis: Analysis): Site[] {
+  return analysis.graph.units.flatMap(({ forks }) =>
+    forks
+      .filter(({ expr }) => expr.arms.some(({ test }) => test))
+      .map((fork) => siteIn(fork.place, fork.expr.line, "identical-branches", {}, judge(fork, analysis))),
+  );
+}
+
+function judge(fork: Fork, { doubts }: Analysis): Finding {
+  const { file } = fork.place.package;
+  const trail = (note: string) => fork.expr.arms.slice(0, 3).map(({ body }) => ({ file, line: body.line, note }));
+  const decided = decidedBy(fork);
+  if (fork.same || (!fork.folded && !fork.diverges && decided.length === 0)) {
+    const isEmpty = !fork.same && fork.expr.arms.length === 1 && fork.arms.every(({ continues }) => continues);
+    const summary = "Every branch does the same, so the condition decides nothing.";
+    return { standing: "holds", summary, trail: trail("the same as the other branches"), interest: isEmpty ? 35 : 88 };
+  }
+  const isUnproven =
+    decided.length === 0
+      ? !fork.folded
+      : decided.every((value) => (value.op === "phi" || value.op === "result") && doubts.mayBeEqual(value));
+  if (isUnproven || doubts.armsMayBeAlike(fork)) {
+    return {
+      standing: "unknown",
+      summary: "The branches are written differently, but may do the same.",
+      trail: trail("a branch"),
+    };
+  }
+  return { standing: "fails", summary: "The branches differ.", trail: trail("a branch") };
+}
+
+const MOST_DECIDED = 8;
+
+/** The first few actions and choices of value that depend on the conditional's tests. */
+function decidedBy({ choices }: Fork): Value[] {
+  const decided: Value[] = [];
+  const controls = new Set(choices);
+  for (const control of controls) {
+    for (const user of control.eachUser()) {
+      if (user.op === "gate" || user.op === "join") controls.add(user);
+      else if (user.op !== "phi" || user.users.length > 0) decided.push(user);
+      if (decided.length >= MOST_DECIDED && decided.some(({ op }) => op !== "phi")) return decided;
+    }
+  }
+  return decided;
+}

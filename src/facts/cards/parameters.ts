@@ -1,0 +1,38 @@
+import type { Analysis } from "../analysis/analysis.ts";
+import type { Outcome } from "../analysis/flow/summaries.ts";
+import type { Unit, Value } from "../analysis/graph/values.ts";
+
+/** A parameter that claims can name: one that the source names, or a variable that a destructured one binds. */
+export interface NamedParameter {
+  name: string;
+  line: number;
+  /** Undefined if it is bound only in code that cannot be reached. */
+  value: Value | undefined;
+  position: number;
+  isPart: boolean;
+}
+
+export function parametersOf(unit: Unit): NamedParameter[] {
+  return unit.fn.params.flatMap(({ variable, parts, unnamed }, position) => [
+    ...(unnamed
+      ? []
+      : [{ name: variable.name, line: variable.line, value: unit.params[position], position, isPart: false }]),
+    ...(parts ?? []).map((part) => ({
+      name: part.name,
+      line: part.line,
+      value: unit.parts.get(part),
+      position,
+      isPart: true,
+    })),
+  ]);
+}
+
+/** The functions that are bindings. */
+export const namedUnits = ({ graph }: Analysis): Unit[] => graph.units.filter((unit) => unit.place.unit === unit);
+
+/** The outcome that best shows a use: a certain one if there is one, and the result before others. */
+export function bestOf(outcomes: readonly Outcome[]): Outcome | undefined {
+  return (
+    outcomes.find(({ sure, kind }) => sure && kind === "result") ?? outcomes.find(({ sure }) => sure) ?? outcomes[0]
+  );
+}
