@@ -59,10 +59,11 @@ export interface Model {
   /** What shows that the program depends on more than the text of its states, if anything does. */
   audit?(): Promise<(Trouble & { culprit: Named }) | undefined>;
   footprints(): Promise<Footprints>;
+  /** Frees what it holds. It can still be used afterwards. */
+  close?(): void;
 }
 
 export const MAX_STATE_LENGTH = 1_000_000;
-export const MAX_DESCRIPTION_LENGTH = 2000;
 
 export function hasTrouble({ invariants, actions }: Visit): boolean {
   return invariants.some((answer) => typeof answer !== "boolean") || actions.some((outcome) => "trouble" in outcome);

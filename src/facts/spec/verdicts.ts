@@ -1,5 +1,5 @@
 import type { Location } from "../../model/finding.ts";
-import { counted } from "../../model/wording.ts";
+import { counted, excerpt } from "../../model/wording.ts";
 import { type Footprints, untouchedReads } from "./footprint.ts";
 import type { Model, Named, Step } from "./model.ts";
 import { type Bound, type Fault, type Limits, Search } from "./search.ts";
@@ -140,4 +140,19 @@ function traceOf(model: Model, steps: readonly Step[]): Trace {
     ...(action === undefined ? {} : { action: (model.actions[action] as Named).name }),
     state: model.describe(state),
   }));
+}
+
+const SHOWN = { steps: 40, stateLength: 400 };
+
+/** A long trace keeps its two ends. */
+export function traceLines(trace: Trace): string[] {
+  const labels = trace.map(({ action }, step) => (action === undefined ? "start" : `${step}. ${excerpt(action, 60)}`));
+  const width = labels.reduce((widest, label) => Math.max(widest, label.length), 0);
+  const all = trace.map(({ state }, step) => {
+    const shown = state.length > SHOWN.stateLength ? excerpt(state, SHOWN.stateLength) : state;
+    return `${labels[step]?.padEnd(width)}  ${shown}`;
+  });
+  if (all.length <= SHOWN.steps + 1) return all;
+  const half = SHOWN.steps / 2;
+  return [...all.slice(0, half), `… ${all.length - SHOWN.steps} more steps (--json lists all)`, ...all.slice(-half)];
 }

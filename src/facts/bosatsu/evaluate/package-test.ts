@@ -10,8 +10,8 @@ import { Data, type Value } from "./values.ts";
 export interface PackageTest {
   package: string;
   status: "passed" | "failed" | "skipped";
-  /** Why it was skipped: it has no test, needs what trueup lacks, or passed a limit on steps or memory. */
-  skipped?: "no-test" | "unsupported" | "limit";
+  /** Why it was skipped: it has no test, needs what trueup lacks, passed a limit, or could not be read. */
+  skipped?: "no-test" | "unsupported" | "limit" | "unreadable";
   /** Why it was skipped, or why it failed without an assertion to show. */
   reason?: string;
   /** Of the test, or of what stopped it. */

@@ -1,3 +1,4 @@
+import { remembered } from "../../../model/order.ts";
 import type { Candidate, Finished, NotRunnable, Run, Runnable, Sampled } from "../../sampling/runnable.ts";
 import type { Atom } from "../../sampling/shape.ts";
 import { PREDEF, TRUEUP_IO } from "../builtin/names.ts";
@@ -25,6 +26,7 @@ export class SampledBosatsu implements Sampled {
   private readonly types: ParameterTypes;
   private readonly reach = new Reach();
   private readonly reached = new Set<Branch>();
+  private readonly marks = new Map<Branch, number>();
   private readonly packages: Map<string, Package>;
   private traces: [string, Value][] = [];
   private overhead = 0;
@@ -129,6 +131,7 @@ export class SampledBosatsu implements Sampled {
     this.traces = [];
     this.reached.clear();
     evaluator.meter.refill(BUDGET);
+    const fuelBefore = evaluator.meter.spent;
     const call = (callee: Value, args: Input[]) =>
       evaluator.call(
         callee,
@@ -153,6 +156,8 @@ export class SampledBosatsu implements Sampled {
       ending: "returned",
       result: print(result),
       reached: branches.flatMap((branch, index) => (this.reached.has(branch) ? [index] : [])),
+      marks: [...this.reached].map((branch) => remembered(this.marks, branch, () => this.marks.size)),
+      work: (evaluator.meter.spent - fuelBefore) * WORK.fuel,
       effects: effects.join("; "),
       isOpaque,
     };

@@ -5,7 +5,7 @@ import type { Budget } from "../../bosatsu/evaluate/meter.ts";
 import { isBuiltBy } from "../../bosatsu/evaluate/patterns.ts";
 import { printValue } from "../../bosatsu/evaluate/print.ts";
 import { typeNameOf, type Value } from "../../bosatsu/evaluate/values.ts";
-import { hasTrouble, MAX_DESCRIPTION_LENGTH, type Model, type Trouble, type Visit } from "../model.ts";
+import { hasTrouble, type Model, type Trouble, type Visit } from "../model.ts";
 import { wrongShape } from "../shape.ts";
 import { Codec } from "./codec.ts";
 import { declarationOf, type NamedFunction, statesIn } from "./declaration.ts";
@@ -65,10 +65,7 @@ export function bosatsuModel(spec: Package, workspace: Workspace): Model {
       return visits;
     },
     identity: (state) => state,
-    describe: (state) =>
-      metered(
-        () => printValue(codec.decode(state), evaluator, { limit: MAX_DESCRIPTION_LENGTH, withFieldNames: true }).text,
-      ),
+    describe: (state) => metered(() => printValue(codec.decode(state), evaluator, { withFieldNames: true }).text),
     async replay(steps, invariant) {
       let state: Value | undefined;
       for (const step of steps) {

@@ -1,0 +1,4 @@
+import { twoHandlers } from "./handlers.ts";
+import { save } from "./stock.ts";
+
+export const { init, actions, invariants } = twoHandlers(save);
