@@ -18,15 +18,20 @@ export function parseFlowFile(file: string, text: string): FlowFile {
   return new FlowReader(new YamlSource(file, text, 1)).read();
 }
 
+/** The nearest key is named however far it is, because in keys this short two swapped letters are already far. */
+function withKeys(fields: Fields, known: string[]): Fields {
+  const key = fields.keys().find((each) => !known.includes(each));
+  if (key === undefined) return fields;
+  const hint = `Did you mean \`${nearest(key, known, 1)}\`? The keys are: ${known.join(", ")}.`;
+  throw fields.problem(key, `\`${key}\` is not a known key.`, hint);
+}
+
 class FlowReader {
   constructor(private readonly source: YamlSource) {}
 
   read(): FlowFile {
     const { file } = this.source;
-    const fields = this.source
-      .fields()
-      .expectVersion()
-      .expectKeys(["$schema", "version", "flows", "layers"], "refused");
+    const fields = withKeys(this.source.fields().expectVersion(), ["$schema", "version", "flows", "layers"]);
     const flows = this.sections(fields, "flows").map((each) => this.flow(each));
     const layers = this.sections(fields, "layers").map((each) => this.layer(each));
     if (flows.length + layers.length === 0) {
@@ -43,7 +48,7 @@ class FlowReader {
   }
 
   private flow(fields: Fields): Flow {
-    fields.expectKeys(["name", "package", "mutations", "read", "guard", "write", "other-writes"], "refused");
+    withKeys(fields, ["name", "package", "mutations", "read", "guard", "write", "other-writes"]);
     const flow = {
       name: this.one(fields, "name"),
       packages: this.some(fields, "package"),
@@ -67,7 +72,7 @@ class FlowReader {
     const [item, second] = flow.items("guard");
     if (second) throw flow.problem("guard", "a flow has one guard.", "Declare a flow for each guard.");
     if (!item || isScalar(item)) return item && { call: this.one(flow, "guard"), on: [] };
-    const fields = new Fields(this.source, item).expectKeys(["call", "gives", "on"], "refused");
+    const fields = withKeys(new Fields(this.source, item), ["call", "gives", "on"]);
     const gives = fields.text("gives")?.replace(/^(?:true|false)$/i, (word) => word.toLowerCase());
     return { call: this.one(fields, "call"), gives, on: this.list(fields, "on") };
   }
@@ -75,7 +80,7 @@ class FlowReader {
   private write(item: unknown): DeclaredWrite {
     if (isScalar(item))
       return { state: { text: String(item.value), line: this.source.lineOf(item) }, from: [], optional: false };
-    const fields = new Fields(this.source, item).expectKeys(["state", "from", "optional"], "refused");
+    const fields = withKeys(new Fields(this.source, item), ["state", "from", "optional"]);
     return {
       state: this.one(fields, "state"),
       from: this.list(fields, "from"),
@@ -84,7 +89,7 @@ class FlowReader {
   }
 
   private layer(fields: Fields): Layer {
-    fields.expectKeys(["name", "packages", "may-reach"], "refused");
+    withKeys(fields, ["name", "packages", "may-reach"]);
     return {
       name: this.one(fields, "name"),
       packages: this.some(fields, "packages"),

@@ -24,8 +24,7 @@ export function parenthesised(scanner: Scanner, place: Place): Expression {
   const first = expression(scanner, inside);
   scanner.blank();
   if (scanner.eat(")")) return first;
-  if (scanner.peek() === "") scanner.fail("No `)` closes this bracket.", "Close it.", at);
-  return { kind: "tuple", at, items: scanner.items(")", () => expression(scanner, inside), [first]) };
+  return { kind: "tuple", at, items: scanner.items(")", () => expression(scanner, inside), [first], at) };
 }
 
 export function list(scanner: Scanner, { indent }: Place): Expression {
@@ -40,7 +39,7 @@ export function list(scanner: Scanner, { indent }: Place): Expression {
   const first = item();
   const from = generator(scanner, indent, "]");
   if (from) return { kind: "comprehension", at, item: first, ...from };
-  return { kind: "list", at, items: scanner.items("]", item, [first]) };
+  return { kind: "list", at, items: scanner.items("]", item, [first], at) };
 }
 
 export function dict(scanner: Scanner, { indent }: Place): Expression {
@@ -57,7 +56,7 @@ export function dict(scanner: Scanner, { indent }: Place): Expression {
   const first = entry();
   const from = generator(scanner, indent, "}");
   if (from) return { kind: "dict-comprehension", at, entries: { kind: "comprehension", at, item: first, ...from } };
-  return { kind: "dict", at, entries: { kind: "list", at, items: scanner.items("}", entry, [first]) } };
+  return { kind: "dict", at, entries: { kind: "list", at, items: scanner.items("}", entry, [first], at) } };
 }
 
 const FOR = /for\s+/y;

@@ -94,8 +94,12 @@ function lambda(scanner: Scanner, place: Place): Expression | undefined {
 }
 
 function parameters(scanner: Scanner): Pattern[] | undefined {
+  if (scanner.offset < scanner.noLambdaBefore) return undefined;
   const head = pattern(scanner);
-  if (!scanner.arrow("->")) return undefined;
+  if (!scanner.arrow("->")) {
+    scanner.noLambdaBefore = scanner.offset;
+    return undefined;
+  }
   return head.kind === "tuple" && head.items.length > 0 ? head.items : [head];
 }
 

@@ -19,6 +19,8 @@ export class Scanner {
   offset = 0;
   /** Patterns are tried before each expression, so without this, nested brackets would be read once a level. */
   readonly patterns = new Map<number, { pattern: Pattern; end: number } | Fault>();
+  /** Text before this has been read as a pattern that no arrow follows, so no lambda starts in it. */
+  noLambdaBefore = 0;
   private depth = 0;
 
   constructor(text: string) {
@@ -186,15 +188,14 @@ export class Scanner {
   }
 
   /** The items up to `close`, once the opening bracket has been taken, or after `items` of them. */
-  items<Item>(close: string, item: () => Item, items: Item[] = []): Item[] {
-    const start = this.offset;
+  items<Item>(close: string, item: () => Item, items: Item[] = [], open = this.offset - 1): Item[] {
     for (;;) {
       this.blank();
       if (items.length > 0 && this.peek() !== close) {
-        if (this.peek() === "") this.fail(`No \`${close}\` closes this bracket.`, "Close it.", start);
-        if (!this.eat(",")) this.expected(`\`,\` or \`${close}\``);
+        if (!this.eat(",") && this.peek() !== "") this.expected(`\`,\` or \`${close}\``);
         this.blank();
       }
+      if (this.peek() === "") this.fail(`The file ends before a \`${close}\` closes this.`, "Close it.", open);
       if (this.eat(close)) return items;
       items.push(item());
     }

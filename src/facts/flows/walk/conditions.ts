@@ -54,16 +54,24 @@ export function decide(walk: Walk, path: Path, value: Value, site: Expr): { path
   if (tested.asks) {
     const { subject, choice } = tested.asks;
     path.facts.set(`which ${subject}`, choice);
-    // Two matches can rule out every constructor between them, and the form does not say how many there are.
-    const earlier = denied.facts.get(`asked ${subject}`);
-    if (earlier && earlier !== site && choice.startsWith("is:"))
-      walk.doubt(denied, site, "every other case may be ruled out");
-    denied.facts.set(`asked ${subject}`, site);
+    if (choice.startsWith("is:")) ruleOut(walk, denied, tested.asks, walk.frame?.asking ?? site);
   }
   return [
     { path, truth: true },
     { path: denied, truth: false },
   ];
+}
+
+const COMPARISONS = ["is:LT", "is:EQ", "is:GT"];
+
+/** Two matches can rule out every constructor between them, and the form does not say how many a type has. */
+function ruleOut(walk: Walk, path: Path, { subject, choice }: NonNullable<Opaque["asks"]>, site: Expr): void {
+  const earlier = path.facts.get(`asked ${subject}`);
+  path.facts.set(`asked ${subject}`, site).set(`${choice} ${subject}`, false);
+  if (COMPARISONS.includes(choice)) {
+    const [left, other] = COMPARISONS.filter((each) => path.facts.get(`${each} ${subject}`) !== false);
+    if (!other) path.facts.set(`which ${subject}`, left);
+  } else if (earlier && earlier !== site) walk.doubt(path, site, "every other case may be ruled out");
 }
 
 export function negated(walk: Walk, path: Path, value: Value): Value {

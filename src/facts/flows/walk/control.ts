@@ -21,6 +21,15 @@ function chosenBy(walk: Walk, expr: Expr, path: Path, tests: Origin): void {
   }
 }
 
+function evaluateTest(walk: Walk, conditional: Expr, test: Expr, path: Path): Outcome[] {
+  const { frame } = walk;
+  if (!frame || frame.asking) return evaluate(walk, test, path);
+  frame.asking = conditional;
+  const outcomes = evaluate(walk, test, path);
+  frame.asking = undefined;
+  return outcomes;
+}
+
 export function branch(walk: Walk, expr: Expr & Branch, start: Path): Outcome[] {
   const outcomes: Outcome[] = [];
   const take = (index: number, path: Path, tests: Origin): void => {
@@ -41,7 +50,7 @@ export function branch(walk: Walk, expr: Expr & Branch, start: Path): Outcome[] 
   for (const [index, { test }] of expr.arms.entries()) {
     if (!test) continue;
     open = open.flatMap((untested) =>
-      evaluate(walk, test, untested.path).flatMap((tested) => {
+      evaluateTest(walk, expr, test, untested.path).flatMap((tested) => {
         if (tested.jump) outcomes.push(tested);
         const tests = union([untested.tests, tested.value]);
         const sides = tested.jump ? [] : decide(walk, tested.path, tested.value, expr);

@@ -1,10 +1,11 @@
 /** Follows an expression along every path, in the manner of an interpreter whose inputs are unknown. */
 import type { Expr } from "../../form.ts";
+import { isPrimitive } from "../catalog.ts";
 import { awaited, evaluateCall, library, mayThrow } from "./calls.ts";
 import { computed } from "./conditions.ts";
 import { branch, guardedBlock, loop } from "./control.ts";
 import { thinned } from "./merge.ts";
-import { get, record, set } from "./objects.ts";
+import { get, reach, record, set } from "./objects.ts";
 import { after, type Outcome, type Path } from "./path.ts";
 import { assign, readCell, variable, writeCell } from "./state.ts";
 import { constant, NOTHING, NOWHERE, union, type Value } from "./values.ts";
@@ -18,8 +19,12 @@ export function evaluate(walk: Walk, expr: Expr, start: Path): Outcome[] {
       return give(constant(expr.value));
     case "variable":
       return variable(walk, expr, start, true);
-    case "assign":
-      return after(evaluate(walk, expr.value, start), (value, path) => give(assign(walk, expr, value, path), path));
+    case "assign": {
+      // Another name for an object is no read of it, until that name is used.
+      const isAlias = expr.declares && !isPrimitive(expr.value);
+      const values = isAlias ? reach(walk, expr.value, start) : evaluate(walk, expr.value, start);
+      return after(values, (value, path) => give(assign(walk, expr, value, path), path));
+    }
     case "unseen":
       return give({ kind: "opaque", id: walk.idOf(`unseen ${expr.name}`), unseen: expr.name, ...NOWHERE });
     case "compute":

@@ -61,18 +61,20 @@ function blend(walk: Walk, path: Path, values: readonly Value[]): Value {
   };
 }
 
-/** Evaluates the object of a `get` or a `set`, which is no read of it, and the key. */
+/** Evaluates `expr` on the way to something else, so that state is not read by it. */
+export function reach(walk: Walk, expr: Expr, path: Path): Outcome[] {
+  if (expr.op === "variable") return variable(walk, expr, path, false);
+  return expr.op === "get" ? get(walk, expr, path, false) : evaluate(walk, expr, path);
+}
+
+/** Evaluates the object and the key of a `get` or a `set`. */
 export function objectAndKey(
   walk: Walk,
   { object, key }: { object: Expr; key: Key },
   start: Path,
   next: (object: Value, key: string | undefined, path: Path) => Outcome[],
 ): Outcome[] {
-  const reach = (): Outcome[] => {
-    if (object.op === "variable") return variable(walk, object, start, false);
-    return object.op === "get" ? get(walk, object, start, false) : evaluate(walk, object, start);
-  };
-  return after(reach(), (holder, from) => {
+  return after(reach(walk, object, start), (holder, from) => {
     if (typeof key === "string") return next(holder, key, from);
     return after(evaluate(walk, key, from), (name, path) =>
       next(

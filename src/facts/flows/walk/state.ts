@@ -92,8 +92,7 @@ export function variable(walk: Walk, expr: Expr & { op: "variable" }, path: Path
   const { variable } = expr;
   const slot = slotOf(walk, variable);
   const known = path.store.get(slot ?? variable);
-  if (known && isRead && known.kind === "place" && !known.isState)
-    walk.watcher.read(path, walk.locate(expr), known.names);
+  if (known && isRead && known.kind === "place") walk.watcher.read(path, walk.locate(expr), known.names);
   if (known || slot) return [{ path, value: known ?? NOTHING }];
   if (variable.owner.receiver === variable) return [{ path, value: receiverPlace(walk, path, variable) }];
   const { catalog } = walk;

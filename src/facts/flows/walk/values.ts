@@ -19,6 +19,8 @@ export interface Frame {
   slots: Map<Variable, object>;
   /** Slots that gather what has been tested so far: in the function, and in each loop that is under way. */
   controls: object[];
+  /** The outermost conditional whose test is under way. */
+  asking?: Expr;
   /** Of the innermost loop that is under way. */
   iteration?: number;
 }

@@ -1,0 +1,199 @@
+import { expect, test } from "vitest";
+import { verdictsOf } from "./support.ts";
+
+const HEAD = `
+import { retry, send, mix } from "library";
+let balance = 0;
+let audits = 0;
+function enough(amount: number) { return balance >= amount; }
+`;
+
+const flow = ({ guard = "enough", state = "balance", mutations = "m_*", more = "" } = {}) => `
+flows:
+  - name: spend
+    package: bank.ts
+    mutations: "${mutations}"
+    read: ${state}
+    guard: ${guard}
+    write: { state: ${state}, from: [${state}, amount] }
+    ${more}
+`;
+
+/** Each body becomes a mutation of `amount`, and is judged. */
+function verdicts(bodies: Record<string, string>, helpers = "", options?: Parameters<typeof flow>[0]) {
+  const code = Object.entries(bodies).map(
+    ([name, body]) =>
+      `export async function m_${name}(amount: number, xs: number[], mode: string, done: () => void) { ${body} }`,
+  );
+  const found = verdictsOf({ "bank.ts": [HEAD, helpers, ...code].join("\n"), "flows.yaml": flow(options) });
+  return Object.fromEntries(Object.entries(found).map(([name, verdict]) => [name.slice(2), verdict]));
+}
+
+const all = (bodies: Record<string, string>, verdict: string) =>
+  Object.fromEntries(Object.keys(bodies).map((name) => [name, verdict]));
+
+const MANY = Array.from({ length: 24 }, (_, index) => `if (xs[${index}] > 0) fee += ${index};`).join(" ");
+
+test("accepts mutations that go as declared, however they are written", () => {
+  const bodies = {
+    plain: "if (enough(amount)) balance -= amount;",
+    early: "if (amount < 0) return; if (!enough(amount)) return false; balance = balance - amount; return true;",
+    throws: "if (!enough(amount)) throw new Error('no'); balance -= amount;",
+    compared: "const ok = enough(amount); if (ok === false) return; balance -= amount;",
+    shortCircuit: "enough(amount) && (balance -= amount);",
+    helper: "require(amount); debit(amount);",
+    callback: "whenEnough(amount, () => { balance -= amount; });",
+    result: "const { ok } = check(amount); if (ok) debit(amount);",
+    flag: "let ok = false; if (enough(amount)) ok = true; if (ok) balance -= amount;",
+    clamped:
+      "if (!enough(amount)) return; let left = 0; if (balance > amount) left = balance - amount; balance = left;",
+    loop: "for (const x of xs) { if (!enough(amount)) break; balance -= amount * x; }",
+    summed: "let sum = amount; for (let i = 0; i < 10; i++) sum += i; if (enough(sum)) balance -= sum;",
+    mapped: "const sum = xs.map((x) => x * 2).reduce((a, b) => a + b, amount); if (enough(sum)) balance -= sum;",
+    switched:
+      "switch (mode) { case 'a': case 'b': if (enough(amount)) debit(amount); break; default: console.log(balance); }",
+    logged: "if (enough(amount)) { balance -= amount; await send({ balance }); }",
+    recursive: "if (enough(amount)) balance -= amount + factorial(amount);",
+    finalized: "try { require(amount); debit(amount); } catch { return; } finally { console.log('done'); }",
+    many: `let fee = 0; ${MANY} if (enough(amount)) balance -= amount + fee;`,
+  };
+  const helpers = `
+    function require(amount: number) { if (!enough(amount)) throw new Error("no"); }
+    const debit = (by: number) => { balance -= by; };
+    function whenEnough(amount: number, act: () => void) { if (enough(amount)) act(); }
+    function check(amount: number) { return enough(amount) ? { ok: true } : { ok: false, why: "low" }; }
+    function factorial(n: number): number { return n <= 1 ? 1 : n * factorial(n - 1); }`;
+  expect(verdicts(bodies, helpers)).toEqual(all(bodies, "instance"));
+});
+
+test("finds a write that some path makes without the guard", () => {
+  const unasked = {
+    none: "balance -= amount;",
+    late: "balance -= amount; if (!enough(amount)) throw new Error('no');",
+    bypass: "if (mode === 'admin' || enough(amount)) balance -= amount;",
+    oneCase: "switch (mode) { case 'a': if (!enough(amount)) return; case 'b': balance -= amount; }",
+    emptyLoop: "for (const x of xs) if (!enough(amount)) return; balance -= amount;",
+    inHandler: "try { await send(1); if (enough(amount)) balance -= amount; } catch { balance -= amount; }",
+    many: `let fee = 0; ${MANY} balance -= amount + fee;`,
+  };
+  expect(verdicts(unasked)).toEqual(all(unasked, "writes balance before asking enough"));
+  const refused = {
+    ignored: "enough(amount); balance -= amount;",
+    noReturn: "if (!enough(amount)) console.log('low'); balance -= amount;",
+    swallowed: "try { require(amount); } catch {} balance -= amount;",
+    notAwaited: "if (enoughLater(amount)) balance -= amount;",
+    rejectionLost: "requireLater(amount); balance -= amount;",
+  };
+  const helpers = `
+    function require(amount: number) { if (!enough(amount)) throw new Error("no"); }
+    async function enoughLater(amount: number) { return enough(amount); }
+    async function requireLater(amount: number) { require(amount); }`;
+  expect(verdicts(refused, helpers)).toEqual(all(refused, "writes balance although enough refused"));
+});
+
+test("finds a wrong value, a missing write and an undeclared one", () => {
+  const bodies = {
+    blind: "if (enough(amount)) balance = amount;",
+    overwritten: "if (!enough(amount)) return; let left = balance - amount; left = amount; balance = left;",
+    otherField: "const both = { a: amount, b: 1 }; if (enough(amount)) balance -= both.b;",
+    skipped: "if (enough(amount) && mode !== 'dry') balance -= amount;",
+    never: "return enough(amount);",
+    extra: "audits++; if (enough(amount)) balance -= amount;",
+  };
+  expect(verdicts(bodies)).toEqual({
+    blind: "writes a value to balance that does not come from balance",
+    overwritten: "writes a value to balance that does not come from balance",
+    otherField: "writes a value to balance that does not come from amount",
+    skipped: "can pass enough and end without writing balance",
+    never: "never writes balance",
+    extra: "writes audits, which the flow does not declare",
+  });
+  expect(verdicts({ extra: bodies.extra }, "", { more: "other-writes: allowed" })).toEqual({ extra: "instance" });
+});
+
+test("says where it lost sight, and does not guess", () => {
+  const bodies = {
+    handed: "retry(() => { if (enough(amount)) balance -= amount; });",
+    given: "done(); if (enough(amount)) balance -= amount;",
+    library: "if (enough(amount)) balance = mix(balance, amount);",
+    asserted: "send(enough(amount)); balance -= amount;",
+    lateRound: "for (let i = 0; i < 9; i++) if (i === 5) balance = 0; if (enough(amount)) balance -= amount;",
+    timer: "setTimeout(() => { balance = 0; }); if (enough(amount)) balance -= amount;",
+  };
+  const found = verdicts(bodies);
+  expect(found.timer).not.toBe("instance");
+  expect({ ...found, timer: "unknown" }).toEqual(all(bodies, "unknown"));
+});
+
+test("follows instance state through methods, accessors and other objects", () => {
+  const code = `
+    class Ledger { total = 0; add(by: number) { this.total += by; } }
+    class Base { protected balance = 0; protected take(by: number) { this.balance -= by; } }
+    export class Account extends Base {
+      constructor(private ledger: Ledger) { super(); }
+      get funds() { return this.balance; }
+      set funds(to: number) { this.balance = to; }
+      private enough(amount: number) { if (this.funds < amount) throw new Error("no"); }
+      m_inherited(amount: number) { this.enough(amount); this.take(amount); }
+      m_super(amount: number) { this.enough(amount); super.take(amount); }
+      m_setter(amount: number) { this.enough(amount); this.funds = this.funds - amount; }
+      m_arrow = (amount: number) => { this.enough(amount); this.balance -= amount; };
+      m_unguarded(amount: number) { this.funds -= amount; }
+      m_ledger(amount: number) { this.enough(amount); this.take(amount); this.ledger.add(amount); }
+    }`;
+  expect(verdictsOf({ "bank.ts": code, "flows.yaml": flow({ mutations: "Account.m_*" }) })).toEqual({
+    "Account.m_inherited": "instance",
+    "Account.m_super": "instance",
+    "Account.m_setter": "instance",
+    "Account.m_arrow": "instance",
+    "Account.m_unguarded": "writes balance before asking enough",
+    "Account.m_ledger": "writes this.ledger.total, which the flow does not declare",
+  });
+});
+
+test("follows a map, an object's field and the methods that the config names", () => {
+  const inMap = {
+    good: "const old = funds.get(mode) ?? 0; if (enough(amount)) funds.set(mode, old - amount);",
+    blind: "if (enough(amount)) funds.set(mode, amount);",
+  };
+  expect(verdicts(inMap, "const funds = new Map<string, number>();", { state: "funds" })).toEqual({
+    good: "instance",
+    blind: "writes funds without having read funds; writes a value to funds that does not come from funds",
+  });
+  const inField = {
+    good: "const alias = app; if (enough(amount)) alias.cash -= amount;",
+    other: "if (enough(amount)) app.cash = app.debt - amount;",
+  };
+  expect(verdicts(inField, "const app = { cash: 0, debt: 0 };", { state: "app.cash" })).toEqual({
+    good: "instance",
+    other: "writes app.cash without having read app.cash; writes a value to app.cash that does not come from app.cash",
+  });
+  const inStore = {
+    good: "const row = await db.get(mode); if (enough(amount)) await db.put(mode, { ...row, cash: row.cash - amount });",
+    changed:
+      "const row = await db.get(mode); if (!enough(amount)) return; row.cash -= amount; await db.put(mode, row);",
+    unchanged: "const row = await db.get(mode); if (enough(amount)) await db.put(mode, row);",
+  };
+  expect(verdicts(inStore, 'import { db } from "database";', { state: "db" })).toEqual({
+    good: "instance",
+    changed: "instance",
+    unchanged: "writes a value to db that does not come from amount",
+  });
+});
+
+test("takes the guard's passing answer from `gives`", () => {
+  const helpers = `
+    import { isBlocked } from "library";
+    const check = (amount: number) => ({ ok: balance >= amount });`;
+  const byField = { good: "if (check(amount).ok) balance -= amount;", truthy: "if (check(amount)) balance -= amount;" };
+  expect(verdicts(byField, helpers, { guard: "{ call: check, gives: ok }" })).toEqual({
+    good: "instance",
+    truthy: "writes balance although check refused",
+  });
+  expect(verdicts(byField, helpers, { guard: "check" })).toEqual(all(byField, "unknown"));
+  const byFalse = { good: "if (!isBlocked(mode)) balance -= amount;", bad: "isBlocked(mode); balance -= amount;" };
+  expect(verdicts(byFalse, helpers, { guard: "{ call: isBlocked, gives: false }" })).toEqual({
+    good: "instance",
+    bad: "writes balance although isBlocked refused",
+  });
+});
