@@ -8,6 +8,7 @@ import type { Workspace } from "../../store/workspace/workspace.ts";
 import type { Environment } from "../operation.ts";
 import { DEFAULT_SAMPLING } from "./inputs.ts";
 import { withFacts } from "./load.ts";
+import { checkSpecs } from "./spec.ts";
 import { type NamedTarget, targetOf } from "./target.ts";
 import { judgeClaims } from "./verify.ts";
 
@@ -17,7 +18,8 @@ interface Checked {
 }
 
 /** The standing claims, and the flows and specs that the configuration lists. */
-export async function checkFacts({ root, config }: Workspace, environment: Environment): Promise<Checked> {
+export async function checkFacts(workspace: Workspace, environment: Environment): Promise<Checked> {
+  const { root, config } = workspace;
   const written = standingClaims(root);
   const results: Checked[] = [];
   if (written.length + config.facts.flows.length > 0) {
@@ -31,6 +33,7 @@ export async function checkFacts({ root, config }: Workspace, environment: Envir
     results.push({ checked: verdicts.length, findings });
     if (target.flows.length > 0) results.push(await checkFlows(target));
   }
+  if (config.facts.specs.length > 0) results.push(await checkSpecs(workspace, environment));
   return {
     checked: results.reduce((sum, { checked }) => sum + checked, 0),
     findings: results.flatMap(({ findings }) => findings),

@@ -1,11 +1,14 @@
 import { lowerBosatsu } from "../../facts/bosatsu/lower/program.ts";
 import { examine } from "../../facts/examine.ts";
 import { FactBase } from "../../facts/fact-base.ts";
+import { flowSites } from "../../facts/flows/sites.ts";
+import type { Program } from "../../facts/form.ts";
 import type { Site } from "../../facts/site.ts";
 import { groupBy } from "../../model/order.ts";
 import type { DiskInputs } from "../../system/watched-disk.ts";
 import { openBosatsu, requireResolved } from "./bosatsu.ts";
 import { sampledBosatsu } from "./bosatsu-sampling.ts";
+import { readFlowFiles } from "./flows.ts";
 import type { SampledProgram } from "./sample.ts";
 import { sampledTypeScript } from "./sample-typescript.ts";
 import type { Target } from "./target.ts";
@@ -26,22 +29,20 @@ export class FrontEnds {
 
   examine(): { facts: FactBase; inputs: DiskInputs[] } {
     const { bosatsu, typescript, target } = this;
+    const flows = readFlowFiles(target.sources.root, target.flows);
     const programs = [bosatsu && lowerBosatsu(bosatsu), typescript && lowerTypeScript(typescript)].filter(
       (each) => each !== undefined,
     );
     const packages = programs.flatMap((program) => examine(program));
-    const declared: Site[] = [];
+    const whole: Program = { packages: programs.flatMap((program) => program.packages) };
+    const declared: Site[] = flows.length > 0 ? flowSites(whole, flows, { partial: target.isPartial }) : [];
     const byPackage = groupBy(declared, ({ subject }) => subject.package);
     const ofFlows = { read: target.flows, listed: [], present: [], absent: [] };
     return {
       facts: FactBase.of(
         packages.map((each) => ({ ...each, sites: [...each.sites, ...(byPackage.get(each.name) ?? [])] })),
       ),
-      inputs: [
-        ofFlows,
-        bosatsu && { ...ofFlows, read: target.sources.bosatsu.map((file) => `${target.sources.root}/${file}`) },
-        typescript?.inputs(),
-      ].filter((each) => each !== undefined),
+      inputs: [ofFlows, bosatsu?.inputs(), typescript?.inputs()].filter((each) => each !== undefined),
     };
   }
 
