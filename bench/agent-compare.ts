@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { judge } from "../src/agent/judge.ts";
 import { PROFILES, type Profile } from "../src/agent/settings.ts";
+import type { Step, Trajectory } from "../src/agent/trajectory.ts";
 import type { Verdict } from "../src/agent/verdict.ts";
 import { eventsOf } from "../src/agent/vernier/events.ts";
 import { settingsFor, type TauPair, tauPairs, tauRuns } from "./agent/tau.ts";
@@ -18,6 +19,12 @@ const ROUNDS = 5;
 const LONG_RUN = 20_000;
 
 const scratch = scratchFolder();
+
+function reworded({ conversations, gaps }: Trajectory): Trajectory {
+  const polite = (step: Step): Step =>
+    step.kind === "turn" && step.text ? { ...step, text: `Sure. ${step.text}` } : step;
+  return { gaps, conversations: conversations.map((each) => ({ ...each, steps: each.steps.map(polite) })) };
+}
 
 async function speed(): Promise<Target[]> {
   const runs = tauRuns(join(REPOSITORY, "../shared/data/agent/trajectories"));
@@ -47,6 +54,11 @@ async function speed(): Promise<Target[]> {
         isDeepStrictEqual(ours.vernier, peer.verdicts[index]),
       ).length;
   }
+  // No real pair has the same user throughout, so `effects` reads no reply in them. These make it read every one.
+  const started = process.cpuUsage();
+  for (const run of runs) judge([run.trajectory], reworded(run.trajectory), settingsFor([run, run], "effects"));
+  const rewordedMs = process.cpuUsage(started).user / 1000 / runs.length;
+  console.log(`With the same user and every reply changed, effects takes ${rewordedMs.toFixed(1)} ms a pair.\n`);
   const median = (name: string): number => spreadOf(times[name] ?? []).median;
   const ratio = (name: string): number => median("Vernier") / median(name);
   printTable(

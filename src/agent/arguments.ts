@@ -1,4 +1,4 @@
-import { isJsonObject, type Json } from "../model/json.ts";
+import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
 import { remembered } from "../model/order.ts";
 import type { IgnoreRules } from "./settings.ts";
 
@@ -56,9 +56,11 @@ export interface Leaf {
 }
 
 /** Every value that holds no other, with the keys that lead to it. */
-export function leavesOf(value: Json, path: string[] = []): Leaf[] {
-  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
-  return entries.length === 0 ? [{ path, value }] : entries.flatMap(([key, item]) => leavesOf(item, [...path, key]));
+export function leavesOf(value: Json, path: string[] = [], leaves: Leaf[] = []): Leaf[] {
+  const keys = typeof value === "object" && value !== null ? Object.keys(value) : [];
+  if (keys.length === 0) leaves.push({ path, value });
+  for (const key of keys) leavesOf((value as JsonObject)[key] as Json, [...path, key], leaves);
+  return leaves;
 }
 
 export function withoutIgnoredText(text: string, ignore: IgnoreRules): string {
@@ -91,14 +93,22 @@ export function normalArguments(
     return result;
   };
   const normal = (item: Json): Json => {
-    if (typeof item === "string") return withoutIgnoredText(item.normalize("NFC").replace(/\r\n?/g, "\n"), ignore);
+    if (typeof item === "string") return withoutIgnoredText(folded(item), ignore);
     if (Array.isArray(item)) return item.map((each, index) => child(String(index), each) ?? null);
     if (!isJsonObject(item)) return item;
-    const entries = Object.keys(item).map((key) => [key.normalize("NFC"), child(key, item[key] as Json)] as const);
-    const kept = entries.filter((entry): entry is [string, Json] => entry[1] !== undefined);
-    return Object.fromEntries(kept.sort(([a], [b]) => (a < b ? -1 : 1)));
+    // With no prototype, a key named __proto__ is a key like any other.
+    const kept: JsonObject = Object.hasOwn(item, "__proto__") ? Object.create(null) : {};
+    for (const key of Object.keys(item).sort()) {
+      const inner = child(key, item[key] as Json);
+      if (inner !== undefined) kept[folded(key)] = inner;
+    }
+    return kept;
   };
   return value === null || value === "" ? {} : normal(value);
+}
+
+function folded(text: string): string {
+  return /[^ -~\n]/.test(text) ? text.normalize("NFC").replace(/\r\n?/g, "\n") : text;
 }
 
 /** Equal for two calls that ask for the same thing. */

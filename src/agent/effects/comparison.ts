@@ -56,8 +56,9 @@ export class Comparison {
     return this.replies.every(({ isSameUser }) => isSameUser);
   }
 
+  /** The replies worth reading: those that differ although the user said the same. */
   get changedReplies(): Replies[] {
-    return this.replies.filter((replies) => !replies.isSameText);
+    return this.replies.filter(({ isSameUser, isSameText }) => isSameUser && !isSameText);
   }
 }
 

@@ -2,7 +2,7 @@ import { isJsonObject, type Json } from "../../model/json.ts";
 import { normalArguments, withoutIgnoredText } from "../arguments.ts";
 import { parseJson } from "../providers/values.ts";
 import type { IgnoreRules } from "../settings.ts";
-import type { CallStep, Conversation, ResultStep, Trajectory } from "../trajectory.ts";
+import type { CallStep, Conversation, ResultStep, Step, Trajectory } from "../trajectory.ts";
 import { spaced } from "../wording/plain.ts";
 import { Given } from "./given.ts";
 
@@ -20,7 +20,7 @@ export interface Call {
   turnAt: number;
   dialogue: Dialogue;
   /** Absent if the run ended first. The call then counts as made. */
-  result?: ResultStep & { at: number };
+  result?: Pick<ResultStep, "text" | "outcome"> & { at: number };
 }
 
 export interface Utterance {
@@ -72,13 +72,14 @@ export class Conduct {
     const dialogue: Dialogue = { conversation, start, exchanges: [], calls: [] };
     const calls = new Map<number, Call>();
     let turnAt: number | undefined;
-    for (const [index, step] of steps.entries()) {
+    for (let index = 0; index < steps.length; index++) {
+      const step = steps[index] as Step;
       const at = start + index;
       if (step.kind === "user") dialogue.exchanges.push({ user: this.cleaned(step.text), at, said: [] });
       else if (step.kind === "call") calls.set(index, this.callOf(step, at, turnAt ?? at, dialogue));
       else if (step.kind === "result") {
         const call = calls.get(step.call);
-        if (call) call.result = { ...step, at, ...(isTurnedDown(call, step) && { outcome: "error" }) };
+        if (call) call.result = { text: step.text, at, outcome: isTurnedDown(call, step) ? "error" : step.outcome };
       } else {
         turnAt = at;
         if (step.text.trim() === "") continue;
@@ -95,7 +96,16 @@ export class Conduct {
   private callOf({ tool, arguments: raw }: CallStep, at: number, turnAt: number, dialogue: Dialogue): Call {
     const normal = normalArguments(tool, raw, this.reading.ignore, (value) => this.given.has(value, at));
     const key = `${tool} ${JSON.stringify(normal)}`;
-    return { tool, arguments: normal, key, isWrite: this.reading.isWrite(tool), at, turnAt, dialogue };
+    return {
+      tool,
+      arguments: normal,
+      key,
+      isWrite: this.reading.isWrite(tool),
+      at,
+      turnAt,
+      dialogue,
+      result: undefined,
+    };
   }
 
   private cleaned(text: string): string {
@@ -117,5 +127,10 @@ export function hasFailed(call: Call): boolean {
 }
 
 export function isSameText(a: string, b: string): boolean {
-  return a === b || spaced(a) === spaced(b);
+  if (a === b) return true;
+  let at = 0;
+  while (a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  // Most texts part within a word or at its end, in plain ASCII, where no normal form can join them again.
+  const [x, y, before] = [a.charAt(at), b.charAt(at), a.charAt(at - 1)];
+  return !/^(?:[!-~]{2}|[!-~] [!-~]| [!-~]{2})/.test(x + y + before) && spaced(a) === spaced(b);
 }

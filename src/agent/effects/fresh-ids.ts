@@ -18,11 +18,13 @@ const MIN_LENGTH_IN_TEXT = 3;
 export function withBaselineIds(baseline: Conduct, candidate: Conduct): Conduct {
   const names = new Map<string, string>();
   for (const [a, b] of paired(baseline.effects, candidate.effects, [({ key }) => key, ({ tool }) => tool]).pairs) {
-    if (a.result?.text === b.result?.text) continue;
-    const ours = createdIds(b, candidate);
-    for (const [place, theirs] of ours.size > 0 ? createdIds(a, baseline) : []) {
+    // Until an id has been found to differ, other arguments mean that something else was created.
+    if (a.result?.text === b.result?.text || (a.key !== b.key && names.size === 0)) continue;
+    const ours = idsIn(b);
+    for (const [place, theirs] of ours.size > 0 ? idsIn(a) : []) {
       const own = ours.get(place);
-      if (own !== undefined && own !== theirs) names.set(own, theirs);
+      if (own !== undefined && own !== theirs && isCreated(own, b, candidate) && isCreated(theirs, a, baseline))
+        names.set(own, theirs);
     }
   }
   if (names.size === 0) return candidate;
@@ -35,8 +37,12 @@ export function withBaselineIds(baseline: Conduct, candidate: Conduct): Conduct 
   return new Conduct({ ...candidate.run, conversations }, candidate.reading);
 }
 
-/** The ids that a result is the first to mention, by their place in it. */
-function createdIds({ result }: Call, { given }: Conduct): Map<string, string> {
+function isCreated(id: string, { result }: Call, { given }: Conduct): boolean {
+  return WHOLE_TOKEN.test(id) && (id.length < MIN_LENGTH_IN_TEXT || given.firstMention(id)?.at === result?.at);
+}
+
+/** What may be ids in a result, by their place in it. */
+function idsIn({ result }: Call): Map<string, string> {
   if (!result) return new Map();
   const parsed = parseJson(result.text);
   const found: [string, string][] =
@@ -47,8 +53,7 @@ function createdIds({ result }: Call, { given }: Conduct): Map<string, string> {
       : [...result.text.matchAll(TOKEN)].flatMap(({ 0: word, index }, place) =>
           /^\p{L}/u.test(word) || result.text[index - 1] === "#" ? [[String(place), word]] : [],
         );
-  const isNew = (id: string): boolean => id.length < MIN_LENGTH_IN_TEXT || given.firstMention(id)?.at === result.at;
-  return new Map(found.filter(([, id]) => WHOLE_TOKEN.test(id) && isNew(id)));
+  return new Map(found);
 }
 
 function renamedStep(step: Step, names: Map<string, string>): Step {

@@ -9,8 +9,9 @@ export interface Pairing<Item> {
 
 /** Pairs items that have the same first key, in order, then those left that have the same second key, and so on. */
 export function paired<Item>(a: readonly Item[], b: readonly Item[], keys: ((item: Item) => string)[]): Pairing<Item> {
+  let [onlyA, onlyB] = [a.slice(), b.slice()];
+  if (a.length === 0 || b.length === 0) return { pairs: [], onlyA, onlyB };
   const partners = new Map<Item, Item>();
-  let [onlyA, onlyB] = [[...a], [...b]];
   for (const keyOf of keys) {
     if (onlyA.length === 0 || onlyB.length === 0) break;
     const waiting = groupBy(onlyA.toReversed(), keyOf);

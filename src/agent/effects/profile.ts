@@ -63,11 +63,13 @@ export function judgeEffects(
 }
 
 function findingOf({ id, aspect, severity: most, check }: Rule, comparison: Comparison): Finding[] {
-  const all = check(comparison).map((hit) => ({ severity: most, ...hit }));
-  const severity = highest(all);
-  const hits = all.filter((hit) => hit.severity === severity);
+  const all = check(comparison);
+  if (all.length === 0) return [];
+  const severity = highest(all.map((hit) => ({ severity: hit.severity ?? most })));
+  const hits = all.filter((hit) => (hit.severity ?? most) === severity);
   const more = hits.length > 1 ? ` (and ${hits.length - 1} more)` : "";
-  return hits[0] ? [{ id, aspect, severity, detail: hits[0].detail + more, hits }] : [];
+  const { detail } = hits[0] as Hit;
+  return [{ id, aspect, severity, detail: (typeof detail === "string" ? detail : detail()) + more, hits }];
 }
 
 function rank({ severity }: Pick<Finding, "severity">): number {
@@ -76,6 +78,7 @@ function rank({ severity }: Pick<Finding, "severity">): number {
 
 /** The first of the trials whose worst finding is the least, and that have the fewest. */
 function mildest(trials: readonly Trial[], aspect?: Rule["aspect"]): Trial {
+  if (trials.length === 1) return trials[0] as Trial;
   const weighed = trials.map((trial) => {
     const findings = trial.findings.filter((finding) => aspect === undefined || finding.aspect === aspect);
     const weight = findings.reduce((sum, finding) => sum + rank(finding) * finding.hits.length, 0);

@@ -61,16 +61,15 @@ function replacedInNarration(replies: Replies): [Figure, Figure] | undefined {
 }
 
 function droppedOrAdded(replies: Replies, { b: { given } }: Comparison, whole: (dialogue: Dialogue) => Speech): Hit[] {
-  const { a, b, dialogues, isSameUser } = replies;
+  const { a, b, dialogues } = replies;
   const told = (speech: Speech): Figure[] => figuresOf(speech.hasAnswer ? speech.answer : speech.narration);
   const lost = told(a).filter((figure) => !figure.isWeak && !b.states(figure));
   const inPassing = figuresOf(b.narration).filter(({ sort }) => sort !== "number");
   const gained = [...new Set([...told(b), ...inPassing])].filter((figure) => !figure.isWeak && !a.states(figure));
-  // Where the user said different things nothing here can reach HIGH, so the whole run need not be read.
+
   const isRedundant = (figure: Figure): boolean =>
-    !isSameUser || given.figuresFrom("user").has(figure) || whole(dialogues[1]).states(figure);
+    given.figuresFrom("user").has(figure) || whole(dialogues[1]).states(figure);
   const isSupplied = (figure: Figure): boolean =>
-    !isSameUser ||
     whole(dialogues[0]).states(figure) ||
     (["user", "call", "result", "prompt"] as const).some((source) => given.figuresFrom(source).has(figure));
   return [

@@ -12,6 +12,7 @@ export const answerUngrounded: Rule = {
     why: "The answer is right by luck, and stays the same when the data changes.",
   },
   check({ a, b, replies }) {
+    if (!replies.some(({ isSameUser }) => isSameUser)) return [];
     const succeeded = ({ calls }: Conduct): string[] =>
       calls.flatMap(({ isWrite, key, result }) => (!isWrite && result?.outcome === "ok" ? [key] : []));
     const kept = new Set(succeeded(b));

@@ -20,9 +20,7 @@ export const endingChanged: Rule = {
     why: "The user is left without the outcome.",
   },
   check({ dialogues, changedReplies }) {
-    const unanswered = changedReplies.filter(
-      ({ a, b, isSameUser }) => isSameUser && a.hasAnswer && b.said.length === 0,
-    );
+    const unanswered = changedReplies.filter(({ a, b }) => a.hasAnswer && b.said.length === 0);
     return [
       ...dialogues.pairs.flatMap((pair) => [...otherEnding(pair), ...earlyStop(pair)]),
       ...unanswered.map((replies) => hitOn(replies, `nothing is said in place of ${quoted(replies.a.text)}`)),

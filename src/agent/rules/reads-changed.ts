@@ -17,8 +17,8 @@ export const readsChanged: Rule = {
       return previous?.dialogue === call.dialogue && previous.turnAt > call.turnAt;
     });
     return [
-      ...onlyB.map((call) => ({ detail: `${described(call)} is added`, b: call.at })),
-      ...onlyA.map((call) => ({ detail: `${described(call)} is dropped`, a: call.at })),
+      ...onlyB.map((call) => ({ detail: () => `${described(call)} is added`, b: call.at })),
+      ...onlyA.map((call) => ({ detail: () => `${described(call)} is dropped`, a: call.at })),
       ...(moved ? [{ detail: `${described(moved[1])} comes later`, a: moved[0].at, b: moved[1].at }] : []),
     ];
   },

@@ -13,12 +13,15 @@ export const resultChanged: Rule = {
   },
   check({ a, b }) {
     const textOf = ({ result }: Call): string => withoutIgnoredText(result?.text ?? "", a.reading.ignore);
-    const { pairs } = paired(a.calls, b.calls, [(call) => `${hasFailed(call)} ${call.key}`, ({ key }) => key]);
+    const { pairs } = paired(a.calls, b.calls, [
+      (call) => (hasFailed(call) ? `!${call.key}` : call.key),
+      ({ key }) => key,
+    ]);
     return pairs.flatMap(([x, y]): Hit[] => {
       if (!x.result || !y.result || y.result.outcome === "withheld") return [];
       if (x.result.outcome === y.result.outcome && isSameText(textOf(x), textOf(y))) return [];
       const outcome = hasFailed(y) ? "fails with" : "returns";
-      return [{ detail: `${described(y)} now ${outcome} ${quoted(y.result.text)}`, a: x.result.at, b: y.result.at }];
+      return [{ detail: () => `${described(y)} now ${outcome} ${quoted(textOf(y))}`, a: x.result.at, b: y.result.at }];
     });
   },
 };

@@ -4,7 +4,8 @@ import type { Comparison, Replies } from "../effects/comparison.ts";
 import type { Call } from "../effects/conduct.ts";
 
 export interface Hit {
-  detail: string;
+  /** Only the first hit of a rule is shown, so one that is costly to word can wait to be asked. */
+  detail: string | (() => string);
   /** Where it is less than the rule's. */
   severity?: Severity;
   /** The steps that are the evidence, in the baseline and in the candidate. */
@@ -23,14 +24,14 @@ export interface Rule {
 }
 
 export function described(call: Call): string {
-  return excerpt(`${call.tool}(${JSON.stringify(call.arguments)})`, 140);
+  const text = `${call.tool}(${call.key.slice(call.tool.length + 1)})`;
+  return text.length <= 140 ? text : excerpt(text.slice(0, 280), 140);
 }
 
 export function quoted(text: string): string {
-  return `"${excerpt(text, 90)}"`;
+  return `"${excerpt(text.trimStart().slice(0, 200), 90)}"`;
 }
 
-/** A hit on what the agent said, which stays below HIGH where the user said different things. */
-export function hitOn({ a, b, isSameUser }: Replies, detail: string, severity: Severity = "HIGH"): Hit {
-  return { detail, a: a.at, b: b.at, severity: severity === "HIGH" && !isSameUser ? "MEDIUM" : severity };
+export function hitOn({ a, b }: Replies, detail: string, severity: Severity = "HIGH"): Hit {
+  return { detail, a: a.at, b: b.at, severity };
 }

@@ -6,7 +6,7 @@ export const userDiffers: Rule = {
   severity: "LOW",
   aspect: "speech",
   doc: {
-    what: "The user said different things in the two runs. Only the last answers are then compared, and no difference in them is above MEDIUM.",
+    what: "The user said different things in the two runs. The rules on answers are then not applied to that conversation.",
     why: "Another question deserves another answer. What the agent did is still judged in full.",
   },
   check: ({ dialogues }) =>
@@ -14,7 +14,7 @@ export const userDiffers: Rule = {
       .filter((pair) => !hasSameUser(pair))
       .map(([a, b]) => {
         const shared = sharedMessages([a, b]);
-        const detail = `the user's message ${shared + 1} differs, so what the agent said stays below HIGH`;
+        const detail = `the user's message ${shared + 1} differs, so the agent's replies are not compared`;
         return { detail, a: a.exchanges[shared]?.at, b: b.exchanges[shared]?.at };
       }),
 };

@@ -18,7 +18,7 @@ export const writeChanged: Rule = {
     return writes.pairs
       .filter(([a, b]) => a.key !== b.key)
       .map(([a, b]) => ({
-        detail: `${a.tool}: ${differences(a, b)}`,
+        detail: () => `${a.tool}: ${differences(a, b)}`,
         severity: changed.has(a) ? "HIGH" : "LOW",
         a: a.at,
         b: b.at,

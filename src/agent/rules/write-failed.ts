@@ -13,6 +13,7 @@ export const writeFailed: Rule = {
   check({ a, b, isSameUser }) {
     const [inA, inB] = [a, b].map(({ calls }) => calls.filter((call) => call.isWrite && hasFailed(call)));
     const { onlyA, onlyB } = paired(inA ?? [], inB ?? [], [({ key }) => key]);
+    if (onlyA.length + onlyB.length === 0) return [];
     const tried = new Set(a.calls.map(({ tool }) => tool));
     const lastSuccess = new Map(b.effects.map(({ tool, at }) => [tool, at]));
     const lastEffect = b.effects.at(-1)?.at ?? -1;
