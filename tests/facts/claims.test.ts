@@ -1,6 +1,8 @@
+import fs from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as trueup from "../../src/index.ts";
-import { Repo } from "../support/repo.ts";
+import { PROJECT, Repo } from "../support/repo.ts";
 
 const PROGRAM = {
   "src/order.ts": `export interface Order { qty: number; coupon: string; note: string }
@@ -149,4 +151,13 @@ test("check fails on a standing claim that is refuted or not provable", async ()
     ok: false,
     findings: [{ rule: "not-provable", location: { file: ".trueup/claims/prices.json" } }],
   });
+});
+
+test("claims stored in version 1 still hold", async () => {
+  const sample = (file) => fs.readFileSync(join(PROJECT, "tests/formats/claims-v1", file));
+  const repo = await Repo.with({
+    "loans.bosatsu": sample("loans.bosatsu"),
+    ".trueup/claims/a.json": sample("claims.json"),
+  });
+  expect(await trueup.check({}, repo)).toMatchObject({ ok: true, checked: 6, findings: [] });
 });

@@ -33,7 +33,7 @@ test("a parameter that stops mattering is introduced, with its consumers and a d
   expect(removed).toEqual([]);
   const { id } = introduced.find(({ kind, binding }) => kind === "unused-param" && binding === "shipping");
   const users = consumers.filter(({ facts }) => facts.includes(id)).map(({ binding }) => binding);
-  expect(users.slice(0, 2)).toEqual(["total", "show"]);
+  expect(users.toSorted()).toEqual(["(top level)", "show", "total"]);
   expect(changed.find(({ binding }) => binding === "shipping")).toMatchObject({
     noLongerReaches: ["region"],
     differsOn: { call: expect.stringMatching(/^shipping\(/) },

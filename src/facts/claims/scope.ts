@@ -3,6 +3,7 @@ import { isWithin, joinPath } from "../../model/paths.ts";
 import { excerpt } from "../../model/wording.ts";
 import type { FactBase } from "../fact-base.ts";
 import type { PackageFacts, Subject } from "../site.ts";
+import { agrees } from "../subject.ts";
 
 /** Finds the packages that a claim names. */
 export class Packages {
@@ -57,7 +58,11 @@ export function lacks(owner: string, noun: string, typed: string, options: reado
 /** Why the subject is not in these packages, if it is not. */
 export function missingFrom(packages: readonly PackageFacts[], subject: Subject): string | undefined {
   const { binding, callee, param, struct, field } = subject;
-  if (binding !== undefined) {
+  // Top-level code and the parts of a destructured parameter have sites, but no outline.
+  const isExamined = packages.some(({ sites }) =>
+    sites.some((site) => agrees(site.subject, { binding, callee, param })),
+  );
+  if (binding !== undefined && !isExamined) {
     const all = packages.flatMap(({ bindings }) => bindings);
     const found = all.filter(({ name }) => name === binding);
     if (found.length === 0)
@@ -68,11 +73,8 @@ export function missingFrom(packages: readonly PackageFacts[], subject: Subject)
         all.map(({ name }) => name),
       );
     const params = found.flatMap((each) => each.params);
-    const isOwnParam = param !== undefined && callee === undefined;
-    const isPart = packages.some(({ sites }) =>
-      sites.some((site) => site.subject.binding === binding && site.subject.param === param),
-    );
-    if (isOwnParam && !params.includes(param) && !isPart) return lacks(binding, "parameter", param, params);
+    if (param !== undefined && callee === undefined && !params.includes(param))
+      return lacks(binding, "parameter", param, params);
   }
   if (struct === undefined) return undefined;
   const all = packages.flatMap(({ structs }) => structs);
