@@ -1,4 +1,5 @@
-// kt3b: an unchanged live diff is NONE, against a real local model. check: the agent part of `check`, at scale.
+// kt3b: an unchanged live diff is NONE, against a real local model. rejoin: see agent/rejoining.ts.
+// check: the agent part of `check`, at scale.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -7,13 +8,15 @@ import { join } from "node:path";
 import type { DiffResult } from "../src/app/agent/diff.ts";
 import { mapInParallel } from "../src/system/parallel.ts";
 import { withLocalModel } from "./agent/local-model.ts";
+import { rejoiningTargets } from "./agent/rejoining.ts";
+import { tauRuns } from "./agent/tau.ts";
 import { REPOSITORY, scratchFolder, writeFile } from "./support/folders.ts";
 import { readOptions } from "./support/options.ts";
 import { attempt, run, toolCommand } from "./support/process.ts";
 import { printTable, printTargets, type Target } from "./support/report.ts";
 import { trueupCommand } from "./support/trueup.ts";
 
-const { parts, counts } = readOptions(["kt3b", "check"], { runs: 10, scenarios: 1000 });
+const { parts, counts } = readOptions(["kt3b", "rejoin", "check"], { runs: 5, scenarios: 1000 });
 
 async function unchangedDiffs(baseUrl: string): Promise<Target[]> {
   const root = scratchFolder();
@@ -26,7 +29,6 @@ async function unchangedDiffs(baseUrl: string): Promise<Target[]> {
   const rows = [];
   for (let index = 0; index < counts.runs; index++) {
     const name = `orders-${index + 1}`;
-    console.error(name);
     await trueup(
       "record",
       "--name",
@@ -37,7 +39,10 @@ async function unchangedDiffs(baseUrl: string): Promise<Target[]> {
       `D-${41 + 7 * index}`,
       `E-${index + 5}`,
     );
-    const [effects, strict] = [await diff(name), await diff(name, "--profile", "divergence-v1")];
+    const effects = await diff(name);
+    const strict = JSON.parse(
+      (await trueup("compare", name, effects.candidate_run_id, "--profile", "divergence-v1")).stdout,
+    );
     rows.push({
       run: name,
       "turns compared": `${effects.compared.turns} of ${effects.compared.of}`,
@@ -46,6 +51,7 @@ async function unchangedDiffs(baseUrl: string): Promise<Target[]> {
       effects: effects.severity,
       "divergence-v1": strict.severity,
     });
+    console.error(Object.values(rows.at(-1) ?? {}).join("  "));
   }
   printTable("Unchanged live diffs, SmolLM2-135M-Instruct at temperature 0", rows);
 
@@ -94,5 +100,7 @@ async function checkAtScale(): Promise<void> {
   ]);
 }
 
+if (parts.includes("rejoin"))
+  printTargets(await rejoiningTargets(tauRuns(join(REPOSITORY, "../shared/data/agent/trajectories"))));
 if (parts.includes("check")) await checkAtScale();
 if (parts.includes("kt3b")) printTargets(await withLocalModel(unchangedDiffs));

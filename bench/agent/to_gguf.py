@@ -1,4 +1,4 @@
-"""Writes a Llama-shaped safetensors model as GGUF for llama.cpp, whose own converter needs PyTorch.
+"""Writes a Llama-shaped safetensors model as 8-bit GGUF for llama.cpp, whose own converter needs PyTorch.
 
 Usage: to_gguf.py MODEL_FOLDER OUTPUT
 """
@@ -63,8 +63,9 @@ def main(folder: Path, output: Path) -> None:
     for name, weights in tensors_in(folder / "model.safetensors").items():
         count = heads.get(name.split(".")[-2])
         ordered = interleaved(weights, count) if count else weights
-        stored = ordered.astype(np.float16) if ordered.ndim > 1 else ordered
-        writer.add_tensor(str(names.get_name(name, try_suffixes=(".weight",))), stored)
+        kind = gguf.GGMLQuantizationType.Q8_0 if ordered.ndim > 1 else gguf.GGMLQuantizationType.F32
+        known_as = str(names.get_name(name, try_suffixes=(".weight",)))
+        writer.add_tensor(known_as, gguf.quantize(ordered, kind), raw_dtype=kind)
 
     writer.write_header_to_file()
     writer.write_kv_data_to_file()

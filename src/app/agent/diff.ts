@@ -1,7 +1,9 @@
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import * as z from "zod/mini";
+import { TrueupError } from "../../model/errors.ts";
 import { SEVERITIES } from "../../model/finding.ts";
 import { runFoldersIn } from "../../store/runs/run-folders.ts";
+import { vernierRecordAt } from "../../store/vernier/record.ts";
 import { CORPUS } from "../../store/workspace/layout.ts";
 import { operation } from "../operation.ts";
 import { REDRIVE_INPUT, type RedriveResult, Redriver, spentBy } from "./redrive.ts";
@@ -20,12 +22,20 @@ export function baselinesOf(project: AgentProject, runs: StoredRun[]) {
   return { label: scenario ?? id, all, named: all.filter(({ run }) => runs.some((each) => each.id === run.id)) };
 }
 
+/** Its log has the same name as ours, and would be reported as damaged. */
+export function refuseVernierRecord(folder: string): void {
+  if (!vernierRecordAt(folder)) return;
+  const message = `${basename(folder)} was recorded by Vernier, and has to be imported first.`;
+  throw new TrueupError({ code: "not-imported", message, hint: "Import it with: trueup import vernier" });
+}
+
 export const diffAgent = operation({
   input: z.strictObject({ run: z.string().check(z.minLength(1)), ...REDRIVE_INPUT }),
   readOnly: true,
   async run({ run, ...input }, environment): Promise<DiffResult> {
     const project = await openProject(environment);
     const redriver = new Redriver(project, input, environment);
+    if (/[\\/]/.test(run)) refuseVernierRecord(resolve(project.cwd, run));
     const { label, named, all } = baselinesOf(project, findRuns(project, run));
     const results: DiffResult[] = [];
     for (const trials of byLaunch(named)) {

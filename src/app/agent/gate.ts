@@ -8,7 +8,7 @@ import { counted } from "../../model/wording.ts";
 import { CORPUS } from "../../store/workspace/layout.ts";
 import { mapInParallel } from "../../system/parallel.ts";
 import { invalidInput, operation } from "../operation.ts";
-import { baselinesOf } from "./diff.ts";
+import { baselinesOf, refuseVernierRecord } from "./diff.ts";
 import { type NotJudged, REDRIVE_INPUT, type RedriveResult, Redriver, spentBy } from "./redrive.ts";
 import { type Baseline, byLaunch } from "./redrive-probe.ts";
 import { type AgentProject, findRuns, openProject, runsIn, scenariosIn } from "./runs.ts";
@@ -96,12 +96,15 @@ function subjectsIn(project: AgentProject, corpus: string | undefined): Subject[
     throw new TrueupError({
       code: "empty-corpus",
       message: `${corpus ?? CORPUS} holds no recorded run, so nothing was judged.`,
-      hint: "Record one with: trueup agent record --name SCENARIO -- COMMAND (for Vernier's runs: trueup import vernier)",
+      hint: "Record one with: trueup agent record --name SCENARIO -- COMMAND",
     });
   }
   return scenarios.map(({ name, folder }) => ({
     label: name,
-    open: () => baselinesOf(project, runsIn(project, folder)),
+    open() {
+      refuseVernierRecord(folder);
+      return baselinesOf(project, runsIn(project, folder));
+    },
   }));
 }
 
