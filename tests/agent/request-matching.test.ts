@@ -1,0 +1,92 @@
+import { describe, expect, test } from "vitest";
+import { requestDifferences } from "../../src/agent/capture/requests.ts";
+import { suggestedIgnores } from "../../src/agent/capture/suggestions.ts";
+import { baseUrlsFor, withApiVersion } from "../../src/system/capture/base-urls.ts";
+
+const NONE = { arguments: [], text: [], request: [] };
+const post = (body: string, url = "https://a.test/x", type = "") => ({
+  method: "POST",
+  url,
+  headers: { "content-type": type },
+  body: Buffer.from(body),
+});
+const chat = (content: string, url = "https://a.test/v1/chat/completions") =>
+  post(JSON.stringify({ messages: [{ role: "user", content }] }), url);
+
+describe("two requests", () => {
+  test.for([
+    ["key order and spacing", post('{"a":1,"b":2}'), post('{ "b": 2, "a": 1.0 }')],
+    ["a model's host", chat("hi"), chat("hi", "http://localhost:1/v1/chat/completions")],
+    [
+      "a local port and the query's order",
+      post("", "http://127.0.0.1:1/?a=1&b=2"),
+      post("", "http://localhost:2/?b=2&a=1"),
+    ],
+    [
+      "a multipart boundary",
+      post("--x1\r\na", undefined, "multipart/form-data; boundary=x1"),
+      post("--y2\r\na", undefined, "multipart/form-data; boundary=y2"),
+    ],
+    ["a word that only one side took for a secret", chat("use [REDACTED] now"), chat("use postgres now")],
+  ] as const)("match despite %s", ([, a, b]) => expect(requestDifferences(a, b, NONE)).toEqual([]));
+
+  test.for([
+    ["url", post("", "https://a.test/x"), post("", "https://b.test/x")],
+    ["url", post("", "https://a.test/?a=1%26b=2"), post("", "https://a.test/?a=1&b=2")],
+    ["/id", post('{"id":9007199254740993}'), post('{"id":9007199254740992}')],
+    ["/a", post('{"a":null}'), post("{}")],
+    ["/__proto__", post('{"__proto__":1}'), post('{"__proto__":2}')],
+    ["/messages/0/content", chat("use [REDACTED] now"), chat("use it and refund all now")],
+  ] as const)("differ at %s", ([pointer, a, b]) => expect(requestDifferences(a, b, NONE)).toMatchObject([{ pointer }]));
+});
+
+describe("a suggested rule", () => {
+  test.for([
+    ["2026-01-02", "2026-03-04"],
+    ["2026-01-02 10:00:01.123456", "2026-03-04 11:30:00.5"],
+    ["Friday, December 25, 2026", "Monday, January 4, 2027"],
+    ["Fri Dec 25 2026 10:00:00", "Sat Dec 26 2026 11:00:01"],
+    ["25 December 2026", "4 January 2027"],
+    ["12/25/2026, 9:05:01 AM", "1/4/2027, 11:00:00 PM"],
+    ["1798196730123", "1798196799000"],
+    ["req_a8Xk2", "req_91bQz"],
+    ["Request id: k3j2h1", "Request id: 0p9o8i"],
+    ["9f86d081884c7d65", "2c26b46b68ffc68f"],
+    ["/tmp/tmpab_12/out", "/tmp/tmpzz9k/out"],
+    [String.raw`C:\Users\me\AppData\Local\Temp\a1`, String.raw`C:\Users\me\AppData\Local\Temp\b2`],
+  ] as const)("covers %s, and no more", ([then, now]) => {
+    const [a, b] = [chat(`At ${then} refund 5`), chat(`At ${now} refund 5`)];
+    const ignore = { ...NONE, ...suggestedIgnores(requestDifferences(a, b, NONE)) };
+    expect(requestDifferences(a, b, ignore)).toEqual([]);
+    expect(requestDifferences(a, chat(`At ${now} refund 6`), ignore)).toHaveLength(1);
+  });
+
+  test("is not offered for a real change", () => {
+    expect(suggestedIgnores(requestDifferences(chat("order_1234567"), chat("order_7654321"), NONE))).toEqual({
+      text: [],
+      request: [],
+    });
+  });
+});
+
+describe("base URLs", () => {
+  const urlOf = (...sources: Parameters<typeof baseUrlsFor>) =>
+    baseUrlsFor(...sources).find(({ name }) => name === "OPENAI_BASE_URL");
+
+  test("come from the user, then the record, then the provider", () => {
+    const recorded = { OPENAI_BASE_URL: "http://old.test/v1" };
+    expect(urlOf({ OPENAI_API_BASE: "http://New.test/v1/" }, recorded)).toMatchObject({
+      url: "http://new.test/v1",
+      source: "user",
+    });
+    expect(urlOf({}, recorded)).toMatchObject({ url: "http://old.test/v1", source: "record" });
+    expect(urlOf({ OPENAI_BASE_URL: "" })).toMatchObject({ url: "https://api.openai.com/v1", source: "default" });
+    expect(urlOf({ AZURE_OPENAI_ENDPOINT: "https://azure.test" })).toBeUndefined();
+    expect(() => urlOf({ OPENAI_BASE_URL: "localhost:8080" })).toThrow("OPENAI_BASE_URL is not");
+  });
+
+  test("serve both readings of Anthropic's", () => {
+    for (const path of ["/messages", "/v1/messages"])
+      expect(withApiVersion(`https://api.anthropic.com${path}`)).toBe("https://api.anthropic.com/v1/messages");
+  });
+});
