@@ -39,6 +39,8 @@ export interface Exchange {
   /** Absent if the connection failed, or the run ended first. */
   response?: HttpResponse;
   failure?: HttpFailure;
+  /** Its place among all the run's requests and tool calls. */
+  order?: number;
 }
 
 /** A call seen by the MCP wrapper or by an SDK's `tool()`. */
@@ -52,4 +54,6 @@ export interface ToolUse {
   error?: string;
   /** What the wrapper needs to answer alike: the JSON text of `{"result"}` or `{"error"}`. Absent if it never ended. */
   reply?: string;
+  /** As in `Exchange`. */
+  order?: number;
 }

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
-import { ifPresent, moveFile, writeAtomically } from "../system/files.ts";
+import { ifPresent, moveFile } from "../system/files.ts";
 
 /** Content too large for a log is a file in a folder, named by its digest (`sha256:` and 64 hex digits). */
 export function blobPath(folder: string, digest: string): string {
@@ -39,11 +39,11 @@ function blobDigest(bytes: Uint8Array): string {
   return `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
 }
 
-/** Stores content that is already in memory, without waiting for the disk. Returns the digest. */
+/** Stores content in a folder that exists, and returns the digest. A crash can leave half of it, which nothing names yet. */
 export function writeBlob(folder: string, bytes: Uint8Array): string {
   const digest = blobDigest(bytes);
   const path = blobPath(folder, digest);
-  if (!fs.existsSync(path)) writeAtomically(path, bytes, { disposable: true });
+  if (!fs.existsSync(path)) fs.writeFileSync(path, bytes);
   return digest;
 }
 

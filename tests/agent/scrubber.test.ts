@@ -42,6 +42,7 @@ describe("the scrubber", () => {
   test.for([
     ["\\d{16}", String.raw`{"n":4111111111111111,"s":"{\"n\":4111111111111111}"}`, String.raw`{"n":0,"s":"{\"n\":0}"}`],
     ['"ssn":\\s*"[^"]+"', '{"ssn": "078-05","b":"c"}', '{"ssn": "[REDACTED]","b":"c"}'],
+    ['(?<="ssn":")[^"]+', '{"ssn":"078-05","b":"c"}', '{"ssn":"[REDACTED]","b":"c"}'],
     ["^A-\\d+$", '{"a":"A-12"}', '{"a":"[REDACTED]"}'],
     ["code: \\S+", '{"a":"code: x","b":"c","n":1}', '{"a":"[REDACTED]","b":"c","n":1}'],
     ["note.*", '{"a":"a note here","b":"c","n":1}', '{"a":"a [REDACTED]","b":"c","n":1}'],
@@ -64,6 +65,14 @@ describe("the scrubber", () => {
     expect(stored).toMatchObject({ url: "https://a.test/bot[REDACTED]/x?key=[REDACTED]&q=a%20b" });
     expect(stored.headers).toEqual({ accept: "*/*" });
     expect(own.text("basic-word header-word cookie-word query-word")).toBe(Array(4).fill("[REDACTED]").join(" "));
+  });
+
+  test("looks again at a message that was clean before it learnt a key", () => {
+    const own = scrubber();
+    const message = '[{"role":"user","content":"later-a-key"}]';
+    expect(own.text(message)).toBe(message);
+    own.request(request("https://a.test", { "x-api-key": "later-a-key" }));
+    expect(own.text(message)).not.toContain("later");
   });
 
   test("reads forms, and bytes that are not text", () => {

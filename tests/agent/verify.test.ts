@@ -87,6 +87,16 @@ describe("verify", () => {
     expect(shop.seen.map(({ method }) => method)).toEqual(["GET"]);
   });
 
+  test("fails an agent that now writes before it reads, but not one that does both at once", async () => {
+    const shop = await localServer((_, response) => sendJson(response, {}));
+    const [read, write] = [`fetch("${shop.url}/order")`, `fetch("${shop.url}/refund", { method: "POST" })`];
+    const { repo } = await recorded(`await ask("hi"); await ${read}; await ${write};`);
+    const verifying = (code: string) => repo.write({ "agent.mjs": `${ASK} await ask("hi"); ${code}` }).verify();
+    expect((await verifying(`await Promise.all([${write}, ${read}]);`)).status).toBe(0);
+    const { status, json } = await verifying(`await ${write}; await ${read};`);
+    expect([status, json.runs[0].problems]).toEqual([1, [expect.stringMatching(/request 3 .*before request 2/)]]);
+  });
+
   test("leaves out the addresses that the config skips", async () => {
     const metrics = await localServer((_, response) => sendJson(response, {}));
     const { repo, model } = await recorded('await ask("hi");');

@@ -1,5 +1,6 @@
 import { digest } from "../../model/digest.ts";
 import { groupBy } from "../../model/order.ts";
+import { isModelCall } from "../providers/registry.ts";
 import type { Exchange, HttpRequest, Recording, ToolUse } from "../recording.ts";
 import type { IgnoreRules } from "../settings.ts";
 import type { Difference } from "./differences.ts";
@@ -17,6 +18,13 @@ export interface Miss {
 }
 
 export type Found<Answer> = { answer: Answer; miss?: undefined } | { miss: Miss; usedUp?: Answer };
+
+export interface RecordedCall {
+  name: string;
+  order: number;
+  isUsed: boolean;
+  mayWrite: boolean;
+}
 
 interface Entry<Answer> {
   number: number;
@@ -108,12 +116,16 @@ export class Playback {
   private readonly requests: Answers<Exchange>;
   private readonly tools: Answers<ToolUse>;
   private readonly protocol: Answers<ToolUse>;
+  private readonly writes: Set<Exchange>;
 
   constructor(
     recording: Recording,
     private readonly ignore: IgnoreRules,
   ) {
     this.requests = new Answers("http", recording.exchanges, ({ request }) => requestAsking(request, ignore));
+    this.writes = new Set(
+      recording.exchanges.filter(({ request }) => !/^(?:GET|HEAD)$/.test(request.method) && !isModelCall(request)),
+    );
     this.tools = new Answers("tool", recording.toolUses, (use) => toolAsking(use, ignore));
     this.protocol = new Answers("tool", recording.mcpRequests ?? [], (use) => protocolAsking(use, ignore));
   }
@@ -129,20 +141,40 @@ export class Playback {
   }
 
   /** The requests and tool calls that were made again, and those that were not. */
-  tally(): { matched: number; unused: { kind: "http" | "tool"; number: number; call: string }[] } {
-    // An agent that left a request unanswered may now end before it is sent.
-    const awaited = this.requests.entries.filter(
-      ({ isUsed, answer }) =>
-        isUsed || answer.response || answer.failure?.by !== "agent" || answer.request.method !== "GET",
-    );
-    const all = [
-      ...awaited.map((entry) => ({ kind: "http" as const, ...entry })),
-      ...this.tools.entries.map((entry) => ({ kind: "tool" as const, ...entry })),
-    ];
-    const unused = all.filter(({ isUsed }) => !isUsed);
-    return {
-      matched: all.length - unused.length,
-      unused: unused.map(({ kind, number, asking }) => ({ kind, number, call: nameOf(asking) })),
-    };
+  tally(): { matched: number; unused: RecordedCall[] } {
+    const calls = this.calls();
+    const unused = calls.filter(({ isUsed }) => !isUsed);
+    return { matched: calls.length - unused.length, unused };
+  }
+
+  /** A call that came before this one in the record and has not come yet, where either may change something. */
+  overtakenBy(answer: Exchange | ToolUse): { early: RecordedCall; late: RecordedCall } | undefined {
+    const calls = this.calls();
+    const early = calls.find(({ order }) => order === answer.order);
+    const late =
+      early &&
+      calls.find(({ order, isUsed, mayWrite }) => !isUsed && order < early.order && (mayWrite || early.mayWrite));
+    return early && late && { early, late };
+  }
+
+  private calls(): RecordedCall[] {
+    // An agent that left a read unanswered may now end before it is sent.
+    const isOptional = ({ request, response, failure }: Exchange): boolean =>
+      request.method === "GET" && !response && failure?.by === "agent";
+    const described = (
+      { number, asking, answer, isUsed }: Entry<Exchange | ToolUse>,
+      noun: string,
+      mayWrite: boolean,
+    ): RecordedCall => ({
+      name: `${noun} ${number} (${nameOf(asking)})`,
+      order: answer.order ?? 0,
+      isUsed,
+      mayWrite,
+    });
+    const requests = this.requests.entries.filter(({ isUsed, answer }) => isUsed || !isOptional(answer));
+    return [
+      ...requests.map((entry) => described(entry, "request", this.writes.has(entry.answer))),
+      ...this.tools.entries.map((entry) => described(entry, "tool call", true)),
+    ].sort((a, b) => a.order - b.order);
   }
 }

@@ -10,6 +10,8 @@ const PRINTED_FIELD = new RegExp(`('(${NAME})': ')([^'"\\\\\\n]*)(?=')`, "gi");
 const PARAMETER = /((?:^|[?&"])([\w-]{3,40})=)([^&#\s"'<>\\]+)/g;
 const ASSIGNMENT = /(_(?:KEY|TOKEN|SECRET|PASSWORD)=["']?)([\w.+/=~-]+)|(Bearer )([\w.+/=~-]+)/g;
 const URL_PASSWORD = /(:\/\/[^\s/:@"]*:)[^\s/@"]+(?=@)/g;
+const MESSAGE_START = '"role"';
+const MAX_CACHED_CHARACTERS = 2 ** 26;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
 
 export interface ScrubSettings {
@@ -24,12 +26,18 @@ export class TextScrubber {
   private readonly known = new Set<string>();
   private knownPattern: RegExp | undefined;
   private readonly patterns: RegExp[];
+  /** Such a pattern can match a string in JSON, yet not the quick check's view of it. */
+  private readonly hasAnchoredPattern: boolean;
   private readonly root: RegExp | undefined;
+  private readonly cleanness = new Map<string, boolean>();
+  private readonly literals = new Map<string, string>();
+  private cachedCharacters = 0;
   /** The secrets that were met, of those that it was told. */
   readonly met = new Set<string>();
 
   constructor({ patterns, root }: ScrubSettings) {
     this.patterns = patterns.map((pattern) => new RegExp(pattern, "g"));
+    this.hasAnchoredPattern = patterns.some((pattern) => /(?<!\[)\^|\$|\(\?<?!|\\\\|role/.test(pattern));
     const segments = root.split(/[\\/]/).map(escapedForRegExp);
     // A path as short as /app occurs in text that does not mean it.
     if (segments.length > 2 && !root.includes('"'))
@@ -39,14 +47,16 @@ export class TextScrubber {
   /** From now on, this value is removed wherever it occurs. */
   learn(secret: string): void {
     if (secret.length < SHORTEST_SECRET || this.known.has(secret) || REDACTED.includes(secret)) return;
-    this.known.add(secret).add(JSON.stringify(secret).slice(1, -1));
+    this.known.add(secret).add(JSON.stringify(secret).slice(1, -1)).add(Buffer.from(secret).toString("latin1"));
     if (!/\p{Cs}/u.test(secret)) this.known.add(encodeURIComponent(secret));
+    this.forgetResults();
     const longestFirst = [...this.known].sort((a, b) => b.length - a.length);
     this.knownPattern = new RegExp(longestFirst.map(escapedForRegExp).join("|"), "g");
   }
 
   /** Learns the tokens that a body hands out or presents. */
   learnFields(text: string): void {
+    if (this.isSurelyClean(text)) return;
     for (const [, , name = "", value = ""] of text.matchAll(FIELD))
       if (!/^key$|pass/i.test(name) && looksMadeUp(value) && isSecretField(name, value, "body")) this.learn(value);
   }
@@ -56,10 +66,22 @@ export class TextScrubber {
     return isJsonContainer(text) ? this.json(text) : this.plain(text);
   }
 
-  /** One pass over a whole body, which spares most bodies the pass over each of their strings. */
+  /** Spares most bodies the pass over each of their strings. A request repeats its history, so each message is read once. */
   isSurelyClean(text: string): boolean {
-    // A configured pattern may be anchored to the ends of a string.
-    if (this.patterns.length > 0) return false;
+    this.cachedCharacters += text.length;
+    if (this.cachedCharacters > MAX_CACHED_CHARACTERS) this.forgetResults();
+    if (this.hasAnchoredPattern) return false;
+    const messages = text.split(MESSAGE_START);
+    return messages.every((message) => remembered(this.cleanness, message, () => this.isClean(message)));
+  }
+
+  private forgetResults(): void {
+    this.cleanness.clear();
+    this.literals.clear();
+    this.cachedCharacters = 0;
+  }
+
+  private isClean(text: string): boolean {
     const unescaped = text.replace(/\\+(?:u([\da-f]{4})|(.))/gi, (_, code?: string, letter = "") =>
       code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[letter] ?? letter),
     );
@@ -94,20 +116,20 @@ export class TextScrubber {
 
   private json(text: string): string {
     const named = withoutFields(text);
-    // A pattern such as `"ssn": "\d+"` covers more than one token.
+    // A pattern such as `"ssn": "\d+"` covers a key and its value.
     const spans = this.patterns.flatMap((pattern) =>
       [...named.matchAll(pattern)].map(({ 0: found, index }) => ({ start: index, end: index + found.length })),
     );
-    const scrubbed = new Map<string, string>();
+    let keyAt: number | undefined;
     return named.replace(JSON_TOKEN, (token: string, literal: string | undefined, colon = "", at: number) => {
-      const end = at + token.length;
-      const isSpanned = !colon && spans.some((span) => span.start < at && span.end > at + 1);
-      if (literal === undefined) {
-        const isMatched = isSpanned || spans.some((span) => span.start < end && span.end > Math.max(at, span.start));
-        return isMatched || this.withoutKnown(token) !== token ? "0" : token;
-      }
-      if (isSpanned) return `"${REDACTED}"`;
-      return remembered(scrubbed, literal, () => this.literal(literal)) + colon;
+      const from = keyAt ?? at;
+      keyAt = colon ? at : undefined;
+      const isCovered = (last: number): boolean =>
+        spans.some(({ start, end }) => start >= from && start <= last && end > Math.max(start, at));
+      if (literal === undefined)
+        return isCovered(at + token.length - 1) || this.withoutKnown(token) !== token ? "0" : token;
+      const own = remembered(this.literals, literal, () => this.literal(literal));
+      return own === literal && !colon && isCovered(at + 1) ? `"${REDACTED}"` : own + colon;
     });
   }
 

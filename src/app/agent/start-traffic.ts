@@ -22,7 +22,7 @@ export interface Policy {
   isLive: boolean;
   /** `stored` gives the request as a record would hold it. */
   request(live: HttpRequest, stored: () => HttpRequest): RequestDecision | Promise<RequestDecision>;
-  tool(stored: ToolUse, isProtocol: boolean): ToolDecision;
+  tool(stored: ToolUse, isProtocol: boolean): ToolDecision | Promise<ToolDecision>;
   /** A connection that cannot be captured. Unless `isLive`, it was refused. */
   uncaptured(target: string): "stop" | "go on";
 }
@@ -75,22 +75,24 @@ export class Traffic {
       this.setting.stop();
       return { kind: "hold" };
     }
-    const call = writer?.request(request) ?? 0;
+    let call: number | undefined;
+    const write = (): number => (call ??= writer?.request(request) ?? 0);
     const onEnd = (outcome: Outcome): void => {
-      writer?.outcome(call, outcome);
+      writer?.outcome(write(), outcome);
       if (isUnreadable || outcome.isUnreadable)
         writer?.gap(
           `a body of ${request.method} ${request.url} is over ${MAX_BODY_MB} MB, or compressed in an unknown way`,
         );
       this.setting.onAnswered();
     };
-    if (decision.kind === "forward") return { kind: "forward", instead: live === request ? undefined : live, onEnd };
+    if (decision.kind === "forward")
+      return { kind: "forward", instead: live === request ? undefined : live, onSent: write, onEnd };
     onEnd(decision.outcome);
     return { kind: "serve", outcome: decision.outcome };
   }
 
   /** `call` is answered with `{call}` if the tool is to run, and then `reply` follows; or else with `{reply}`, or not at all. */
-  message(topic: string, text: string): object | undefined {
+  async message(topic: string, text: string): Promise<object | undefined> {
     const { policy, writer, scrubber, project } = this.setting;
     if (topic === "reply") {
       const { call, reply } = REPLY.parse(JSON.parse(text));
@@ -100,7 +102,7 @@ export class Traffic {
     }
     const { isProtocol = false, ...asked } = CALL.parse(JSON.parse(text));
     const value = exactJson(withRoot(Buffer.from(scrubber.document(asked.arguments)), project.root).toString()) ?? null;
-    const decision = policy.tool(
+    const decision = await policy.tool(
       { ...asked, server: asked.server && scrubber.text(asked.server), arguments: value },
       isProtocol,
     );

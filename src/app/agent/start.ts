@@ -81,7 +81,7 @@ export async function startAgent(project: AgentProject, launch: Launch): Promise
   const traffic = new Traffic({ project, policy, scrubber, bases, writer, onAnswered, stop });
   const proxy = new CaptureProxy({
     request: async (proxied) => (stoppedBy ? { kind: "hold" } : traffic.request(proxied)),
-    message: (topic, text) => (stoppedBy ? undefined : traffic.message(topic, text)),
+    message: async (topic, text) => (stoppedBy ? undefined : traffic.message(topic, text)),
     stray: (target) => policy.isLive || stoppedBy || traffic.uncaptured(target),
     failed: (error) => {
       failures.push(error);

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { missText } from "../../agent/capture/miss-text.ts";
-import { type Found, type Miss, Playback } from "../../agent/capture/playback.ts";
+import type { Miss } from "../../agent/capture/playback.ts";
 import { ignoreRulesAsYaml } from "../../agent/capture/suggestions.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { counted } from "../../model/wording.ts";
@@ -10,7 +10,7 @@ import { type Environment, operation } from "../operation.ts";
 import type { AgentTerminal } from "./record.ts";
 import { type AgentProject, findRuns, openProject, recordAgain, requireComplete, type StoredRun } from "./runs.ts";
 import { endingText, restartAgent } from "./start-modes.ts";
-import type { Policy } from "./start-traffic.ts";
+import { ReplayPolicy } from "./verify-policy.ts";
 
 export interface RunVerdict {
   run_id: string;
@@ -57,10 +57,9 @@ export async function verifyRun(
     const message = `Run ${run.id} is a re-drive, so the agent itself never made these requests.`;
     throw new TrueupError({ code: "not-a-recording", message, hint: `Record the agent with: ${recordAgain(run)}` });
   }
-  const playback = new Playback(run.recording, project.config.ignore);
-  const misses: Miss[] = [];
-  const ending = await restartAgent(project, run, { policy: replayPolicy(playback, misses), output });
-  if (misses[0]) throw missError(run, misses[0]);
+  const policy = new ReplayPolicy(run.recording, project.config.ignore);
+  const ending = await restartAgent(project, run, { policy, output });
+  if (policy.miss) throw missError(run, policy.miss);
   if (ending.stoppedBy) {
     const hint = `Mend the agent, or set agent.timeout (in seconds) in ${CONFIG_FILE}.`;
     throw new TrueupError({
@@ -69,13 +68,12 @@ export async function verifyRun(
       hint,
     });
   }
-  const { matched, unused } = playback.tally();
+  const { matched, unused } = policy.playback.tally();
   const problems: string[] = [];
   const [first] = unused;
-  if (first) {
-    const which = `${first.kind === "http" ? "request" : "tool call"} ${first.number}, ${first.call}`;
-    problems.push(`The agent did not make ${counted(unused.length, "recorded call")}, starting with ${which}.`);
-  }
+  if (first)
+    problems.push(`The agent did not make ${counted(unused.length, "recorded call")}, starting with ${first.name}.`);
+  else if (policy.disorder) problems.push(policy.disorder);
   const recordedCode = run.recording.exit?.code;
   if (ending.exit.code !== recordedCode)
     problems.push(`The agent ${endingText(project, ending)}, and in the record with code ${recordedCode}.`);
@@ -88,30 +86,6 @@ export async function verifyRun(
     total: matched + unused.length,
     problems,
     fix: ok ? undefined : replacing(run),
-  };
-}
-
-/** The first miss stops the agent, before an SDK can retry or the agent can act on an error. */
-function replayPolicy(playback: Playback, misses: Miss[]): Policy {
-  const answerIn = <Answer>(found: Found<Answer>): Answer | undefined => {
-    if (!found.miss) return found.answer;
-    misses.push(found.miss);
-    return undefined;
-  };
-  return {
-    isLive: false,
-    request(_, stored) {
-      const exchange = answerIn(playback.request(stored()));
-      return exchange ? { kind: "answer", outcome: exchange } : { kind: "stop" };
-    },
-    tool(use, isProtocol) {
-      const recorded = answerIn(playback.tool(use, isProtocol));
-      return recorded ? { kind: "answer", reply: recorded.reply } : { kind: "stop" };
-    },
-    uncaptured(call) {
-      misses.push({ kind: "uncaptured", call });
-      return "stop";
-    },
   };
 }
 

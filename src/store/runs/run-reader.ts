@@ -92,7 +92,7 @@ class RecordingBuilder {
       case "request": {
         const { call, body, ...request } = data;
         const url = withRoot(Buffer.from(request.url), this.root).toString();
-        const exchange = { request: { ...request, url, body: this.bytes(body) } };
+        const exchange = { request: { ...request, url, body: this.bytes(body) }, order: call };
         this.exchanges.set(call, exchange);
         recording.exchanges.push(exchange);
         break;
@@ -109,7 +109,7 @@ class RecordingBuilder {
       }
       case "call": {
         const { call, isProtocol, ...named } = data;
-        const use = { ...named, arguments: exactJson(this.bytes(data.arguments).toString()) ?? null };
+        const use = { ...named, order: call, arguments: exactJson(this.bytes(data.arguments).toString()) ?? null };
         this.uses.set(call, use);
         (isProtocol ? recording.mcpRequests : recording.toolUses).push(use);
         break;

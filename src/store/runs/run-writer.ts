@@ -37,6 +37,7 @@ export class RunWriter {
       { format: RUN_FORMAT, version: RUN_VERSION, id, cwd, redriveOf, baseUrls: urls },
       startedAt,
     );
+    fs.mkdirSync(join(folder, BLOBS), { recursive: true });
     // Learnt now, and written last: a bare argument is known to be a key only once a request has used it as one.
     scrubber.command(command);
     this.command = command;

@@ -18,8 +18,8 @@ export interface ProxiedRequest {
 }
 
 export type ProxyAnswer =
-  /** `instead` is sent in the place of the agent's request. */
-  | { kind: "forward"; instead?: HttpRequest; onEnd?(outcome: Outcome): void }
+  /** `instead` is sent in the place of the agent's request. Work in `onSent` is done while the server thinks. */
+  | { kind: "forward"; instead?: HttpRequest; onSent?(): void; onEnd?(outcome: Outcome): void }
   | { kind: "serve"; outcome: Outcome }
   /** The agent is being stopped, and must learn nothing more. */
   | { kind: "hold" };
@@ -27,7 +27,7 @@ export type ProxyAnswer =
 export interface ProxyHandler {
   request(proxied: ProxiedRequest): Promise<ProxyAnswer>;
   /** A message from `tool()` or the MCP wrapper. With no answer, it is held. */
-  message(topic: string, text: string): object | undefined;
+  message(topic: string, text: string): Promise<object | undefined>;
   /** A program that no preload reaches asked for this address, as it would of any HTTP proxy. It was refused. */
   stray(target: string): void;
   failed(error: unknown): void;
@@ -92,7 +92,7 @@ export class CaptureProxy {
     const target = realUrl(path);
     if (!target) {
       if (!["/call", "/reply"].includes(path)) return void toAgent.writeHead(404).end();
-      const reply = this.handler.message(path.slice(1), raw.toString());
+      const reply = await this.handler.message(path.slice(1), raw.toString());
       if (reply) toAgent.setHeader("content-type", "application/json").end(JSON.stringify(reply));
       return;
     }
@@ -127,6 +127,7 @@ export class CaptureProxy {
     });
     this.forwardings.add(forwarding);
     forwarding.start(answer.instead ?? original);
+    setImmediate(() => this.guarded(() => answer.onSent?.()));
   }
 
   private async guarded(work: () => unknown): Promise<void> {
