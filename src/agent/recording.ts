@@ -39,6 +39,8 @@ export interface Exchange {
   /** Absent if the connection failed, or the run ended first. */
   response?: HttpResponse;
   failure?: HttpFailure;
+  /** It began before any model had answered. */
+  isEarly?: boolean;
   /** Its place among all the run's requests and tool calls. */
   order?: number;
 }

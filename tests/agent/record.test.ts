@@ -114,6 +114,15 @@ describe("record", () => {
     expect(await once(child, "exit")).toEqual([0, null]);
   });
 
+  test("passes on a large body whole, to an agent that is slow to read it", async () => {
+    const repo = agentOf(`const response = await ask("hi", { stream: true });
+      await new Promise((done) => setTimeout(done, 300));
+      console.log(String((await response.arrayBuffer()).byteLength));`);
+    const model = await modelServer((_, response) => response.write("word ".repeat(2e6), () => response.end()));
+    expect((await repo.record(AGENT, model)).stderr).toBe("10000000\n");
+    expect((await repo.verify()).stderr).toBe("10000000\n");
+  });
+
   test("stores compressed bodies as text, and sends them on as they were", async () => {
     const repo = agentOf(`import zlib from "node:zlib";
       for (const content of ["gzip", "br", "deflate"]) {

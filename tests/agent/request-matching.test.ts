@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { requestDifferences } from "../../src/agent/capture/requests.ts";
 import { suggestedIgnores } from "../../src/agent/capture/suggestions.ts";
-import { baseUrlsFor, withApiVersion } from "../../src/system/capture/base-urls.ts";
+import { baseOf, baseUrlsFor, withApiVersion } from "../../src/system/capture/base-urls.ts";
 
 const NONE = { arguments: [], text: [], request: [] };
 const post = (body: string, url = "https://a.test/x", type = "") => ({
@@ -83,6 +83,12 @@ describe("base URLs", () => {
     expect(urlOf({ OPENAI_BASE_URL: "" })).toMatchObject({ url: "https://api.openai.com/v1", source: "default" });
     expect(urlOf({ AZURE_OPENAI_ENDPOINT: "https://azure.test" })).toBeUndefined();
     expect(() => urlOf({ OPENAI_BASE_URL: "localhost:8080" })).toThrow("OPENAI_BASE_URL is not");
+  });
+
+  test("of one gateway are told apart by the request's provider", () => {
+    const bases = baseUrlsFor({ OPENAI_BASE_URL: "http://h.test/v1", ANTHROPIC_BASE_URL: "http://h.test" });
+    expect(baseOf(bases, "http://h.test/v1/messages")?.name).toBe("ANTHROPIC_BASE_URL");
+    expect(baseOf(bases, "http://h.test/v1/responses")?.name).toBe("OPENAI_BASE_URL");
   });
 
   test("serve both readings of Anthropic's", () => {

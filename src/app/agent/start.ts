@@ -84,7 +84,7 @@ export async function startAgent(project: AgentProject, launch: Launch): Promise
     message: async (topic, text) => (stoppedBy ? undefined : traffic.message(topic, text)),
     stray: (target) => policy.isLive || stoppedBy || traffic.uncaptured(target),
     failed: (error) => {
-      failures.push(error);
+      failures.push(error instanceof RangeError ? tooLarge() : error);
       stop();
     },
   });
@@ -126,6 +126,15 @@ export async function startAgent(project: AgentProject, launch: Launch): Promise
     reaper.close();
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+/** A string with millions of escapes, or JSON nested thousands deep, exhausts the stack. */
+function tooLarge(): TrueupError {
+  return new TrueupError({
+    code: "too-large",
+    message: "The agent sent or received a body that is too large or too deeply nested to be read.",
+    hint: "List its address under agent.skipUrls in .trueup/config.yaml, or make that call inside tool().",
+  });
 }
 
 export function agentFolder({ root }: AgentProject, cwd: string): string {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { exactJson, parsedJson } from "../../agent/capture/json-text.ts";
 import { withRoot } from "../../agent/capture/root-mark.ts";
+import { isModelCall } from "../../agent/providers/registry.ts";
 import type { Exchange, Recording, ToolUse } from "../../agent/recording.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { isJsonObject } from "../../model/json.ts";
@@ -74,6 +75,7 @@ class RecordingBuilder {
   };
   private readonly exchanges = new Map<number, Exchange>();
   private readonly uses = new Map<number, ToolUse>();
+  private hasModelAnswered = false;
 
   constructor(
     private readonly blobs: string,
@@ -92,14 +94,20 @@ class RecordingBuilder {
       case "request": {
         const { call, body, ...request } = data;
         const url = withRoot(Buffer.from(request.url), this.root).toString();
-        const exchange = { request: { ...request, url, body: this.bytes(body) }, order: call };
+        const exchange = {
+          request: { ...request, url, body: this.bytes(body) },
+          order: call,
+          isEarly: !this.hasModelAnswered,
+        };
         this.exchanges.set(call, exchange);
         recording.exchanges.push(exchange);
         break;
       }
       case "response": {
         const { call, body, ...response } = data;
-        begun(this.exchanges, call).response = { ...response, body: this.bytes(body) };
+        const exchange = begun(this.exchanges, call);
+        exchange.response = { ...response, body: this.bytes(body) };
+        this.hasModelAnswered ||= response.status < 300 && isModelCall(exchange.request);
         break;
       }
       case "failure": {

@@ -55,16 +55,24 @@ export class Forwarding {
     toAgent.writeHead(incoming.statusCode ?? 502, headers);
     if (!("content-length" in headers)) toAgent.flushHeaders();
     const length = Number(incoming.headers["content-length"]);
-    incoming.on("data", (chunk: Buffer) => {
+    // One read gives all the events that came together, and one write of them costs far less than one for each.
+    const pass = (): void => {
+      const chunk: Buffer | null = toAgent.writableNeedDrain ? null : incoming.read();
+      if (chunk === null) return;
       this.lastHeard = performance.now();
       this.size += chunk.length;
       if (this.size <= MAX_BODY_MB * 2 ** 20) this.chunks.push(chunk);
       // An agent that has its whole answer may act on it, so by then the answer must be on the disk.
       if (this.size === length) this.end();
-      if (!toAgent.write(chunk) && !toAgent.destroyed) incoming.pause();
+      toAgent.write(chunk);
+      pass();
+    };
+    incoming.on("readable", pass);
+    toAgent.on("drain", pass);
+    incoming.on("error", (error) => {
+      pass();
+      this.fail(error);
     });
-    toAgent.on("drain", () => incoming.resume());
-    incoming.on("error", (error) => this.fail(error));
     incoming.on("end", () => {
       this.end();
       toAgent.end();

@@ -61,9 +61,15 @@ export function withApiVersion(url: string): string {
   return url.replace(/^(https:\/\/api\.anthropic\.com)(?=\/(?:messages|files|skills|models)\b)/, "$1/v1");
 }
 
-/** The base that a request's address starts with. */
+/** The base that a request's address starts with. Where one gateway is behind several, that of the request's provider. */
 export function baseOf(bases: readonly BaseUrl[], url: string): BaseUrl | undefined {
   const isUnder = ({ url: base }: BaseUrl): boolean =>
     url.startsWith(base) && /^(?:[/?]|$)/.test(url.slice(base.length));
-  return bases.filter(isUnder).sort((a, b) => b.url.length - a.url.length)[0];
+  const provider = /\/messages(?:\?|$)/.test(url)
+    ? /^ANTHROPIC/
+    : /:\w*generateContent/i.test(url)
+      ? /GEMINI|GOOGLE/
+      : /OPENAI/;
+  const longestFirst = bases.filter(isUnder).sort((a, b) => b.url.length - a.url.length);
+  return longestFirst.find(({ name }) => provider.test(name)) ?? longestFirst[0];
 }
