@@ -5,7 +5,7 @@ import { readRun } from "../../../src/store/runs/run-reader.ts";
 import { PROJECT } from "../../support/repo.ts";
 import { outline } from "./traffic.ts";
 
-const stored = readRun(join(PROJECT, "tests/formats/agent-redrive-1"), PROJECT);
+const stored = readRun(join(PROJECT, "tests/formats/agent-redrive-v1"), PROJECT);
 
 test("a re-drive of version 1 keeps its withheld call", () => {
   expect(outline(trajectoryOf(stored))).toEqual([
