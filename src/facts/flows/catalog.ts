@@ -1,6 +1,6 @@
 import { remembered } from "../../model/order.ts";
-import type { ClassOf, Entry, Expr, Fn, Package, Program, Variable } from "../form.ts";
 import { childrenOf } from "../analysis/tree.ts";
+import type { ClassOf, Entry, Expr, Fn, Package, Program, Variable } from "../form.ts";
 
 /** Something that is stored under a key somewhere in the program, and could be a function. */
 export interface Member {

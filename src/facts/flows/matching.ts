@@ -34,7 +34,7 @@ export function matchesPackage(typed: string, { name, file }: { name: string; fi
 
 /** A `*` does not go into a nested function or a method, nor match a binding that a later one hides. */
 export function matchesBinding(pattern: string, name: string): boolean {
-  return pattern === name || matchesGlob(pattern, name, ".#");
+  return pattern === name || matchesGlob(pattern, name, ".#(");
 }
 
 /** Whether the dotted path `inner` is `outer` or a part of it. */

@@ -72,19 +72,25 @@ export class BindingLowering {
   }
 
   /** With a `holder`, the function is a binding of that name. */
-  function(lambda: core.Lambda, holder?: { name: string; variable: Variable }): Expr {
+  function(lambda: core.Lambda, holder?: { name: string; variable?: Variable }): Expr {
     const { line } = lambda.at;
     const fn = emptyFn(line, lambda.endLine);
     const { binding } = this;
     if (holder) {
       fn.name = holder.name;
       this.binding = holder.name;
-      this.shared.functions.set(holder.variable, fn);
+      if (holder.variable) this.shared.functions.set(holder.variable, fn);
     }
     const b = new Builder(fn, line);
     const steps: Expr[] = [];
     fn.params = lambda.params.map((param) => this.parameter(b.at(param.at), param, steps));
-    fn.body = b.block(steps, this.lower(b, lambda.body));
+    const { body } = lambda;
+    // The groups of one def share its place. Each later group is a binding, so that its parameters are examined.
+    const isNextGroup = holder && body.kind === "lambda" && body.at === lambda.at;
+    const result = isNextGroup
+      ? this.function(body, { name: this.uniqueName(`${holder.name}()`) })
+      : this.lower(b, body);
+    fn.body = b.block(steps, result);
     this.binding = binding;
     return { op: "function", line, fn };
   }

@@ -18,7 +18,7 @@ export function record(walk: Walk, expr: Expr & RecordOf, start: Path): Outcome[
   const parts = expr.entries.flatMap((entry) =>
     "spread" in entry ? [entry.spread] : typeof entry.key === "string" ? [entry.value] : [entry.key, entry.value],
   );
-  return evaluateAll(walk, parts, start, (values, path) => {
+  return evaluateAll(walk, expr.parent ? [...parts, expr.parent] : parts, start, (values, path) => {
     const fields = new Map<string, Value>();
     const items: Value[] = [];
     const rest: Value[] = [];
@@ -42,6 +42,8 @@ export function record(walk: Walk, expr: Expr & RecordOf, start: Path): Outcome[
       } else if (entry.key === ELEMENT) items.push(value);
       else fields.set(entry.key, entry.accessor ? { ...walk.unknown(NOWHERE), hides: true, blurred: true } : value);
     }
+    // What is left is the prototype.
+    rest.push(...queue);
     return [{ path, value: newObject(walk, path, { fields, items, rest, isExact, tag: expr.tag }) }];
   });
 }

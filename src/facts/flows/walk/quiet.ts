@@ -1,5 +1,5 @@
-import type { Expr, Fn } from "../../form.ts";
 import { childrenOf } from "../../analysis/tree.ts";
+import type { Expr, Fn } from "../../form.ts";
 import type { Walk } from "./walk.ts";
 
 /** Whether a call of `start` certainly writes no state and asks no guard, so that it need not be followed. */
