@@ -1,7 +1,8 @@
 // The speed of comparing, beside Vernier's classifier, and the memory for two long runs: npx tsx bench/agent-compare.ts
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { isDeepStrictEqual } from "node:util";
-import { judge } from "../src/agent/judge.ts";
+import { build } from "esbuild";
 import { PROFILES, type Profile } from "../src/agent/settings.ts";
 import type { Step, Trajectory } from "../src/agent/trajectory.ts";
 import type { Verdict } from "../src/agent/verdict.ts";
@@ -20,6 +21,19 @@ const LONG_RUN = 20_000;
 
 const scratch = scratchFolder();
 
+/** Bundled as it is shipped. Under tsx, every closure that is created also has its name set, which is slow. */
+async function bundledJudge(): Promise<typeof import("../src/agent/judge.ts")> {
+  const outfile = join(scratch, "judge.mjs");
+  await build({
+    entryPoints: [join(REPOSITORY, "src/agent/judge.ts")],
+    outfile,
+    bundle: true,
+    format: "esm",
+    platform: "node",
+  });
+  return import(pathToFileURL(outfile).href);
+}
+
 function reworded({ conversations, gaps }: Trajectory): Trajectory {
   const polite = (step: Step): Step =>
     step.kind === "turn" && step.text ? { ...step, text: `Sure. ${step.text}` } : step;
@@ -28,6 +42,7 @@ function reworded({ conversations, gaps }: Trajectory): Trajectory {
 
 async function speed(): Promise<Target[]> {
   const runs = tauRuns(join(REPOSITORY, "../shared/data/agent/trajectories"));
+  const { judge } = await bundledJudge();
   const all = tauPairs(runs);
   // There are 478 pairs within a task. Each is taken both ways, and the rest pair two runs of neighbouring tasks.
   const neighbours = runs.slice(1).map((run, index): TauPair => [runs[index] ?? run, run]);

@@ -39,9 +39,7 @@ def main() -> None:
                 content = json.dumps(globals()[name](**json.loads(given)))
             except KeyError:
                 content = "no such order"
-            messages.append(
-                {"role": "tool", "tool_call_id": call["id"], "content": content}
-            )
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": content})
 
 
 if __name__ == "__main__":
