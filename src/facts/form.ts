@@ -51,6 +51,8 @@ export interface Type {
   structs?: Struct[];
   /** Structs that may be inside it, other than through the fields of `structs`: elements, type arguments. */
   contains?: Struct[];
+  /** It has only some of the fields of these structs, as `Pick` and `Omit` make it. */
+  partly?: boolean;
 }
 
 export interface Variable {

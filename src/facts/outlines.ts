@@ -3,11 +3,9 @@ import type { Analysis } from "./analysis/analysis.ts";
 import { shapeOf } from "./analysis/graph/same-code.ts";
 import type { Place } from "./analysis/graph/values.ts";
 import { parametersOf } from "./cards/parameters.ts";
+import { TOP_LEVEL } from "./cards/sites.ts";
 import type { Package, Struct } from "./form.ts";
 import type { BindingOutline, PackageFacts } from "./site.ts";
-
-/** The name under which code outside any binding is listed as a user. */
-const TOP_LEVEL = "(top level)";
 
 /** The bindings and structs of each package, with the bindings that use them. */
 export function outlines({ program, graph, heap }: Analysis): Map<Package, Pick<PackageFacts, "bindings" | "structs">> {

@@ -6,6 +6,7 @@ import { shapeOf } from "./graph/same-code.ts";
 import { CALLEE, type Fork, isCall, type Unit, type Value } from "./graph/values.ts";
 import { isKnownOperator, VARIES } from "./operators.ts";
 import type { Results } from "./results.ts";
+import { variantOf } from "./tree.ts";
 import { differOnSomeTrial } from "./trials.ts";
 
 const COMPARISONS = 60;
@@ -100,7 +101,7 @@ export class Doubts {
     if (isArithmetic(a) || isArithmetic(b)) return !differOnSomeTrial(a, b, (x, y) => this.alike(x, y));
     if (a.op !== b.op || a.key !== b.key || a.variable !== b.variable || a.inputs.length !== b.inputs.length)
       return false;
-    if (a.op === "param" || a.op === "caught") return false;
+    if (a.op === "param" || a.op === "caught" || variantOf(a.expr) !== variantOf(b.expr)) return false;
     if (a.op === "closure" && !this.sameShape(a.target, b.target)) return false;
     if (a.op === "get" && a.expr?.op === "get" && b.expr?.op === "get" && a.expr.position !== b.expr.position)
       return false;

@@ -78,7 +78,7 @@ export class Results {
         return value.inputs.flatMap((input, index) => {
           const gate = value.gates?.[index];
           if (gate && frame?.closed?.has(gate)) return [];
-          return unlessDoubted(follow(input), value.key !== undefined || this.isDoubtful(gate));
+          return unlessDoubted(follow(input), value.key !== undefined || this.isDoubtful(gate) || isCounted(value));
         });
       case "param": {
         const position = value.unit.params.indexOf(value);
@@ -203,6 +203,20 @@ export class Results {
     }
     return false;
   }
+}
+
+/** Whether a phi is at the head of a loop whose first round is settled, so that the loop always or never runs. */
+function isCounted({ gates, gate: head, op }: Value): boolean {
+  if (op !== "phi" || gates || head?.op !== "join") return false;
+  const isSettled = (value: Value, depth: number): boolean => {
+    if (value.op === "phi" && value.gate === head) return isSettled(value.input(0), depth + 1);
+    if (value.op === "compute" || value.op === "get")
+      return depth < 4 && value.inputs.every((input) => isSettled(input, depth + 1));
+    return value.op === "literal" || value.op === "record" || value.op === "load";
+  };
+  return [...head.eachUser()].some(
+    (user) => user.op === "gate" && user.input(0).inputs.every((test) => isSettled(test, 0)),
+  );
 }
 
 const literal = (at: Value, constant: Constant): Option => ({ at, constant, text: spell(constant), real: true });

@@ -1,4 +1,4 @@
-import type { Entry, Expr, Key } from "../form.ts";
+import type { Entry, Expr, Key, Struct } from "../form.ts";
 
 /** The expressions directly inside one, in order of evaluation. A function's body is not inside its `function` node. */
 export function childrenOf(expr: Expr): readonly Expr[] {
@@ -58,6 +58,12 @@ export function forEachUnder(root: Expr, visit: (expr: Expr) => void): void {
     const children = childrenOf(expr);
     for (let index = children.length - 1; index >= 0; index--) pending.push(children[index] as Expr);
   }
+}
+
+/** The variant whose field a `get` takes. Fields of one name in two variants are different fields. */
+export function variantOf(expr: Expr | undefined): Struct | undefined {
+  const struct = expr?.op === "get" ? expr.object.type?.structs?.[0] : undefined;
+  return struct?.nominal ? struct : undefined;
 }
 
 const NONE: readonly Expr[] = [];

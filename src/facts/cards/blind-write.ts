@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { groupBy, remembered } from "../../model/order.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { argumentFor } from "../analysis/fields/origins.ts";
 import { CALLEE, isCall, type Unit, type Value } from "../analysis/graph/values.ts";
@@ -86,14 +86,16 @@ function interestOf({ at, state, values, params, helper }: Judged, isUpdated: bo
 
 class Judge {
   private readonly debts: Debts;
-  private readonly readsByUnit = new Map<Unit, Access[]>();
+  private readonly readsByUnit: Map<Unit, Access[]>;
+  private readonly writesByUnit: Map<Unit, Access[]>;
 
   constructor(
     private readonly accesses: Accesses,
     private readonly analysis: Analysis,
   ) {
     this.debts = new Debts(analysis, accesses);
-    for (const read of accesses.reads.values()) remembered(this.readsByUnit, read.at.unit, () => []).push(read);
+    this.readsByUnit = groupBy(accesses.reads.values(), ({ at }) => at.unit);
+    this.writesByUnit = groupBy(accesses.writes.values(), ({ at }) => at.unit);
   }
 
   write(write: Write): Judged {
@@ -136,9 +138,12 @@ class Judge {
     // For a cell, only a decision that comes from a read of it makes a write conditional.
     const condition = state.sort === "cell" ? undefined : conditionOf(at.gate);
     if (condition && !this.analysis.doubts.mayDecideNothing(condition.input(0))) {
-      const isOneOfSeveral = this.accesses
-        .writesTo(state)
-        .some((other) => other.at.unit === at.unit && other.at.gate !== at.gate && conditionOf(other.at.gate));
+      const isOneOfSeveral = (this.writesByUnit.get(at.unit) ?? []).some(
+        (other) =>
+          other.at.gate !== at.gate &&
+          conditionOf(other.at.gate) &&
+          this.accesses.relate(state, other.state) !== "different",
+      );
       if (!isOneOfSeveral)
         return judged("fails", `${name} is written only on a condition.`, [
           stepAt(condition, "the condition"),

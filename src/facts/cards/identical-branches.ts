@@ -15,9 +15,13 @@ function judge(fork: Fork, { doubts }: Analysis): Finding {
   const { file } = fork.place.package;
   const trail = (note: string) => fork.expr.arms.slice(0, 3).map(({ body }) => ({ file, line: body.line, note }));
   const decided = decidedBy(fork);
-  if (fork.same || (!fork.folded && !fork.diverges && decided.length === 0)) {
+  const jumps = fork.expr.arms.some(({ body }) => (body.op === "block" ? body.body.at(-1) : body)?.op === "exit");
+  if (
+    fork.same ||
+    (!fork.folded && !fork.diverges && decided.length === 0 && !(jumps && fork.choices.some(({ inLoop }) => inLoop)))
+  ) {
     const isEmpty = !fork.same && fork.expr.arms.length === 1 && fork.arms.every(({ continues }) => continues);
-    const summary = "Every branch does the same, so the condition decides nothing.";
+    const summary = `Every branch of a conditional in ${fork.place.name ?? "top-level code"} does the same, so it decides nothing.`;
     return { standing: "holds", summary, trail: trail("the same as the other branches"), interest: isEmpty ? 35 : 88 };
   }
   const isUnproven =

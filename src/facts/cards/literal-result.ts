@@ -1,5 +1,6 @@
 import { excerpt } from "../../model/wording.ts";
 import type { Analysis } from "../analysis/analysis.ts";
+import { argumentFor } from "../analysis/fields/origins.ts";
 import type { Outcome } from "../analysis/flow/summaries.ts";
 import { isCall, type Unit, type Value } from "../analysis/graph/values.ts";
 import { type Option, only } from "../analysis/results.ts";
@@ -52,16 +53,22 @@ function judge(unit: Unit, analysis: Analysis): Finding {
 }
 
 /** A helper's throw may be ruled out by what it is passed, unless that is the caller's own input. */
-function isReal(error: Outcome, { results }: Analysis): boolean {
+function isReal(error: Outcome, { results, influence }: Analysis): boolean {
   for (let outcome: Outcome | undefined = error; outcome; outcome = outcome.through) {
     if (results.isDoubtful(outcome.at.gate)) return false;
-    const isUnconditional = outcome.through?.at.gate?.op === "entry";
-    const isOpen = (input: Value) =>
-      input.op === "literal" || input.op === "param" || input.op === "receiver" || input.op === "get";
-    if (isCall(outcome.at) && !isUnconditional && !outcome.at.inputs.slice(1).every(isOpen)) return false;
+    const { at, through } = outcome;
+    const deciding = through?.at.unit.params.filter((param) =>
+      influence.of(param).some(({ kind }) => kind === "throws"),
+    );
+    if (deciding?.some((param) => !isInput(argumentFor(at, param)))) return false;
   }
   return true;
 }
+
+const isInput = (value: Value | undefined): boolean =>
+  value?.op === "param" ||
+  value?.op === "receiver" ||
+  (value?.op === "get" && value.input(0).op !== "get" && isInput(value.input(0)));
 
 function whyNot(unit: Unit, options: Option[], analysis: Analysis): Finding {
   const real = options.filter((option) => option.real);

@@ -1,13 +1,17 @@
 import type { Place, Value } from "../analysis/graph/values.ts";
+import type { Package } from "../form.ts";
 import type { Site, Subject } from "../site.ts";
 
 /** What a kind says of one place. */
 export type Finding = Pick<Site, "standing" | "summary" | "trail" | "value" | "interest">;
 
+/** The binding name of code that is outside any binding. */
+export const TOP_LEVEL = "(top level)";
+
 const ROUTINE_INTEREST = 4;
 
 export function siteIn(
-  place: Pick<Place, "package" | "name">,
+  place: Place | { package: Package; name: undefined },
   line: number,
   kind: string,
   keys: Omit<Subject, "package">,
@@ -15,6 +19,7 @@ export function siteIn(
 ): Site {
   const subject: Subject = { package: place.package.name };
   if (place.name !== undefined) subject.binding = place.name;
+  else if ("code" in place) subject.binding = TOP_LEVEL;
   const site: Site = {
     kind,
     subject: Object.assign(subject, keys),

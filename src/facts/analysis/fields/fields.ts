@@ -80,6 +80,7 @@ function readByType(readers: Reader[], uses: Map<Struct, Map<string, FieldUse>>,
     };
     const done = isSending(reader) ? sentWhole : readWhole;
     for (const type of reader.object.held ?? []) {
+      if (type.partly) continue;
       if (reader.how === "all") for (const struct of withBases(type.structs)) readAll(struct);
       else if (!hasOwnSerialiser(reader.object, analysis)) {
         forEachInside(type, (struct) => {

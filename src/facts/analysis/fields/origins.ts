@@ -53,6 +53,7 @@ export function witnessesOf(reader: Reader, analysis: Analysis): Map<Struct, Wit
     };
     for (const held of value.held ?? []) {
       for (const type of typesAt(held, keys)) {
+        if (type.partly && reader.how !== "named") continue;
         if (deep) forEachInside(type, (struct) => !serialisesItself(struct, analysis) && note(struct));
         else for (const struct of withBases(type.structs)) note(struct);
       }

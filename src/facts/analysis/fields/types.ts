@@ -14,7 +14,7 @@ export function forEachInside(type: Type, visit: (struct: Struct) => boolean): v
     if (!visit(struct)) continue;
     pending.push(...(struct.bases ?? []));
     for (const { name, type: inner } of struct.fields) {
-      if (inner && !isHidden(name)) pending.push(...(inner.structs ?? []), ...(inner.contains ?? []));
+      if (inner && !inner.partly && !isHidden(name)) pending.push(...(inner.structs ?? []), ...(inner.contains ?? []));
     }
   }
 }

@@ -36,15 +36,32 @@ export class Calls {
     const position = index - FIRST_ARGUMENT;
     const spread = spreadFrom(call);
     const entrance: Entrance = (unit) => {
-      if (position >= spread) {
+      const list = call.input(index);
+      const isForwarded = position === spread && list.op === "param" && list.users.length === 2;
+      const exact =
+        position < spread
+          ? position
+          : isForwarded && typeof path.first === "number"
+            ? position + path.first
+            : undefined;
+      if (exact === undefined) {
         const starts = [
           ...unit.params.slice(Math.min(spread, unit.params.length - 1)),
           ...(unit.surplus ? [unit.surplus] : []),
         ];
         return starts.map((start) => ({ start, path: step.all.whole, sure: path.isWhole && starts.length === 1 }));
       }
-      const input = unit.paramAt(position);
-      return input ? [{ start: input.param, path: input.gathered ? step.under(ELEMENT) : path, sure: true }] : [];
+      const input = unit.paramAt(exact);
+      const passed = position < spread ? path : (path.rest as Path);
+      return input
+        ? [
+            {
+              start: input.param,
+              path: input.within === undefined ? passed : step.under(input.within, passed),
+              sure: true,
+            },
+          ]
+        : [];
     };
     this.enter(step, dispatch, entrance, true);
   }

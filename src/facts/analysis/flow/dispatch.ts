@@ -1,4 +1,5 @@
 import { remembered } from "../../../model/order.ts";
+import type { Constant } from "../../form.ts";
 import type { Survey } from "../graph/survey.ts";
 import { CALLEE, FIRST_ARGUMENT, isCall, spreadFrom, type Unit, type Value } from "../graph/values.ts";
 import type { Heap } from "../heap/heap.ts";
@@ -13,6 +14,8 @@ export interface Context {
   closed: ReadonlySet<Value>;
   /** The function that each parameter is. */
   functions: ReadonlyMap<Value, Unit>;
+  /** The constant that each parameter is, where it is passed on to a function that tests it. */
+  constants: ReadonlyMap<Value, Folded>;
   /** The arguments may settle more than this says. */
   partial: boolean;
 }
@@ -27,7 +30,7 @@ export interface Dispatch {
   eachIsReal: boolean;
 }
 
-export const NO_CONTEXT: Context = { closed: new Set(), functions: new Map(), partial: false };
+export const NO_CONTEXT: Context = { closed: new Set(), functions: new Map(), constants: new Map(), partial: false };
 const PARTIAL: Context = { ...NO_CONTEXT, partial: true };
 const CALLBACK: Dispatch = { units: [], open: true, callback: true, eachIsReal: false };
 
@@ -35,6 +38,7 @@ const CALLBACK: Dispatch = { units: [], open: true, callback: true, eachIsReal: 
 export class Dispatcher {
   private readonly byArguments = new Map<Unit, Map<string, Context>>();
   private readonly byEffect = new Map<string, Context>();
+  private readonly passedToTest = new Map<Value, boolean>();
   private readonly tested = new Map<Value, boolean>();
 
   constructor(
@@ -70,21 +74,29 @@ export class Dispatcher {
       if (index >= spreadFrom(call) || unit.fn.params[index]?.rest) break;
       const argument = call.inputs[index + FIRST_ARGUMENT];
       const fn = argument && this.functionOf(argument, around);
+      const isPassedOn = argument !== undefined && around.constants.has(argument);
+      const constant = (isPassedOn ? around.constants.get(argument) : argument?.constant) as Constant;
       if (fn) functions.set(param, fn);
-      else if ((!argument || argument.op === "literal") && this.isTested(param))
-        constants.set(param, argument?.constant);
+      else if (
+        (!argument || argument.op === "literal" || isPassedOn) &&
+        (this.isTested(param) || this.isPassedToTest(param, 0))
+      )
+        constants.set(param, constant);
       else continue;
-      key += `${index}:${fn ? `#${fn.entry.id}` : spell(argument?.constant)} `;
+      key += `${index}:${fn ? `#${fn.entry.id}` : spell(constant)} `;
     }
     if (key === "") return NO_CONTEXT;
     const known = remembered(this.byArguments, unit, () => new Map<string, Context>());
     if (!known.has(key) && known.size >= MOST_CONTEXTS) return PARTIAL;
     return remembered(known, key, () => {
       if (constants.size > 0 && unit.values.length > LARGEST_FOLDED_UNIT) return PARTIAL;
+      const passedOn = new Map([...constants].filter(([param]) => this.isPassedToTest(param, 0)));
       const closed = constants.size > 0 ? closedGates(unit, constants) : new Set<Value>();
       const ids = [...closed, ...[...functions].flatMap(([param, fn]) => [param, fn.entry])].map(({ id }) => id);
+      const context = { closed, functions, constants: passedOn, partial: false };
+      if (passedOn.size > 0) return context;
       if (ids.length === 0) return NO_CONTEXT;
-      return remembered(this.byEffect, ids.join(), () => ({ closed, functions, partial: false }));
+      return remembered(this.byEffect, ids.join(), () => context);
     });
   }
 
@@ -102,6 +114,16 @@ export class Dispatcher {
   private isParameter({ op, variable }: Value): boolean {
     if (op !== "captured" || !variable) return op === "param";
     return this.survey.usage(variable).shared?.inputs[0]?.op === "param" && this.survey.isFixed(variable);
+  }
+
+  private isPassedToTest(param: Value, depth: number): boolean {
+    return remembered(this.passedToTest, param, () =>
+      [...param.eachUser()].some((call) => {
+        const position = isCall(call) ? call.inputs.indexOf(param) - FIRST_ARGUMENT : -1;
+        const next = position >= 0 ? this.only(call)?.params[position] : undefined;
+        return !!next && (this.isTested(next) || (depth < 3 && this.isPassedToTest(next, depth + 1)));
+      }),
+    );
   }
 
   private isTested(param: Value): boolean {

@@ -184,9 +184,13 @@ export class Influence {
     const isDeep = use === "deep" || use === "sent" || use === "served";
     if (gives === "list" && (use === "elements" || use === "values") && path.rest && typeof path.first !== "object") {
       step.flow(step.under(ELEMENT, path.rest));
+      if (use === "elements" && uses.length === 1) return;
     }
     // Serialising a function does not run it.
-    const seen = step.if(path.isWhole || (isDeep && (use === "served" || typeof path.first !== "object")));
+    const isLookedUp = use === "elements" && gives === "primitive" && path.rest?.isWhole === true;
+    const seen = step.if(
+      path.isWhole || isLookedUp || (isDeep && (use === "served" || typeof path.first !== "object")),
+    );
     seen.flow();
     if (effect) seen.end("effect");
     if (throws || step.at.catcher) seen.if(throws === true).raise();
@@ -219,7 +223,7 @@ function isCertainOption(phi: Value, index: number, { value, since }: Reach): bo
 function choosesResult({ reach, at: result }: Step): boolean {
   let choice: Reach | undefined = reach;
   while (choice && choice.value.op !== "choice") choice = choice.from;
-  if (!choice || choice.value.inLoop) return true;
+  if (!choice || choice.value.inLoop || choice.value.inputs.length === 0) return true;
   const { id } = choice.value;
   return !allEqual(result.inputs.filter((_, index) => (result.gates?.[index]?.id ?? 0) > id));
 }

@@ -52,7 +52,9 @@ export function outOfObject(step: Step): void {
 function findsElement(get: Value, part: Part | undefined): boolean {
   const position = get.expr?.op === "get" ? get.expr.position : undefined;
   const literalKey = get.expr?.op === "get" && typeof get.expr.key !== "string";
-  if (position !== undefined) return position === part;
+  if (position !== undefined) {
+    return position === part && ![...get.input(0).eachUser()].some((user) => user.op === "set" && user.id < get.id);
+  }
   return !literalKey && (get.inLoop || part !== ADDED);
 }
 
@@ -69,11 +71,16 @@ export function intoHas(step: Step): void {
   else if (!isCapture(path.first)) step.if(isElement(path.first) && at.key === ELEMENT).flow();
 }
 
+/** Other computations on a list may look only at how long it is. */
+const TAKES_ELEMENTS = /^(concat|\+)$|(join|toString|String|max|min)$/;
+
 export function intoCompute(step: Step): void {
   const { path, at } = step;
   const operator = at.key as string;
   if (!path.isWhole && (isShallow(operator) || operator === "await") && !path.buried) return;
-  const looksAtIt = path.isWhole || (isElement(path.first) && operator !== "more" && operator !== "index");
+
+  const looksAtIt =
+    path.isWhole || (isElement(path.first) && path.rest?.isWhole === true && TAKES_ELEMENTS.test(operator));
   const seen = step.if(looksAtIt && !cancelsOut(at));
   seen.flow();
   const throws = operator === "await" || (at.expr?.op === "compute" && at.expr.throws === true);

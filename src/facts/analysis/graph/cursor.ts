@@ -1,4 +1,5 @@
 import type { Constant, Expr, Variable } from "../../form.ts";
+import { variantOf } from "../tree.ts";
 import type { Survey } from "./survey.ts";
 import { type Catcher, CONTROLS, type Op, type Place, type Unit, Value } from "./values.ts";
 
@@ -159,6 +160,7 @@ const DEEPEST_COMPARISON = 6;
 function areEqual(a: Value, b: Value, depth: number): boolean {
   if (a === b) return depth === 0 || a.primitive || a.unit.package.pure === true;
   if (a.op !== b.op || a.key !== b.key || depth > DEEPEST_COMPARISON) return false;
+  if (variantOf(a.expr) !== variantOf(b.expr)) return false;
   if (a.op === "literal") return Object.is(a.constant, b.constant);
   const isTagged = a.op === "record" && a.key !== undefined;
   if (a.op !== "compute" && !isTagged && !(a.op === "get" && a.key !== "[]" && a.unit.package.pure)) return false;

@@ -1,6 +1,6 @@
 import type { Entry, Expr, Fn, Key, Label, Variable } from "../../form.ts";
 import { spell } from "../operators.ts";
-import { childrenOf, forEachUnder } from "../tree.ts";
+import { childrenOf, forEachUnder, variantOf } from "../tree.ts";
 import { DEEPEST_NESTING, type Survey } from "./survey.ts";
 
 /** Whether two pieces of code are the same, up to the names of what they declare, grouping, and unused names. */
@@ -42,7 +42,7 @@ export function sameCode(left: readonly Expr[], right: readonly Expr[], survey: 
     if ((a.op === "block" && !a.label && a.body.length > 0) || (b.op === "block" && !b.label && b.body.length > 0)) {
       return sameList(flatten([a], depth), flatten([b], depth), depth);
     }
-    if (a.op !== b.op || detailOf(a) !== detailOf(b)) return false;
+    if (a.op !== b.op || detailOf(a) !== detailOf(b) || variantOf(a) !== variantOf(b)) return false;
     if (a.op === "assign" && b.op === "assign" && a.declares && b.declares && a.variable !== b.variable) {
       // A variable that is also assigned elsewhere outlives the arm, so its name matters.
       const declaredOnce = (variable: Variable) => !variable.binding && survey.usage(variable).initial !== undefined;

@@ -205,11 +205,11 @@ export class Unit {
     this.package = inPackage;
   }
 
-  /** The input that receives the argument at an index, and whether that input is a list of arguments. */
-  paramAt(index: number): { param: Value; gathered: boolean } | undefined {
+  /** The input that receives the argument at an index, and if that input is a list of arguments, its place there. */
+  paramAt(index: number): { param: Value; within: number | undefined } | undefined {
     const fixed = this.params.length - (this.fn.params.at(-1)?.rest ? 1 : 0);
     const param = index < fixed ? this.params[index] : (this.params[fixed] ?? this.surplus);
-    return param && { param, gathered: index >= fixed };
+    return param && { param, within: index >= fixed ? index - fixed : undefined };
   }
 }
 

@@ -395,7 +395,7 @@ export class Heap {
     if (!input) return;
     this.store.copy(
       argument,
-      input.gathered ? this.store.field(this.listOf(input.param), ELEMENT) : this.slot(input.param),
+      input.within !== undefined ? this.store.field(this.listOf(input.param), ELEMENT) : this.slot(input.param),
     );
   }
 

@@ -28,15 +28,19 @@ export interface Access {
 export class Accesses {
   readonly reads = new Map<Value, Access>();
   readonly writes = new Map<Value, Access>();
-  private readonly byFamily = new Map<State["family"], Access[]>();
+  private readonly byName = new Map<State["name"], Access[]>();
 
   constructor(private readonly analysis: Analysis) {
     for (const unit of analysis.graph.units) for (const value of unit.values) this.classify(value);
   }
 
-  /** The writes that may be to this state. */
-  writesTo(state: State): Access[] {
-    return (this.byFamily.get(state.family) ?? []).filter((write) => this.relate(state, write.state) !== "different");
+  /** The first writes of this very state. */
+  writesTo(state: State, limit: number): Access[] {
+    const found: Access[] = [];
+    for (const write of this.byName.get(state.name) ?? []) {
+      if (this.relate(state, write.state) === "same" && found.push(write) >= limit) break;
+    }
+    return found;
   }
 
   relate(a: State, b: State): "same" | "perhaps" | "different" {
@@ -101,7 +105,7 @@ export class Accesses {
 
   private add(access: Access): void {
     (access.value ? this.writes : this.reads).set(access.at, access);
-    if (access.value) remembered(this.byFamily, access.state.family, () => []).push(access);
+    if (access.value) remembered(this.byName, access.state.name, () => []).push(access);
   }
 
   private isState(variable: Variable): boolean {

@@ -63,7 +63,7 @@ export class Debts {
       else this.trace(item, items);
       if (relation !== "different" || !read) continue;
       // Other state may hold what was read from this one.
-      for (const write of this.accesses.writesTo(read.state).slice(0, MOST_WRITES)) {
+      for (const write of this.accesses.writesTo(read.state, MOST_WRITES)) {
         items.push({ value: write.value as Value, sure: false, key: undefined, inCallee: true });
       }
     }

@@ -1,0 +1,69 @@
+import { expect, test } from "vitest";
+import { lowerTypeScript, openTypeScript } from "../../../src/app/facts/typescript.ts";
+import { lowerBosatsu } from "../../../src/facts/bosatsu/lower/program.ts";
+import { resolveWorkspace } from "../../../src/facts/bosatsu/workspace.ts";
+import { examine } from "../../../src/facts/examine.ts";
+import type { PackageFacts, Site } from "../../../src/facts/site.ts";
+import { Repo } from "../../support/repo.ts";
+
+export async function examineTypeScript(files: Record<string, string>, state = { read: [], write: [] }) {
+  const { cwd: root } = await Repo.with(files);
+  const typescript = Object.keys(files).filter((file) => /\.[jt]sx?$/.test(file));
+  return examine(lowerTypeScript(openTypeScript({ root, typescript }, { state })));
+}
+
+export const examineBosatsu = (files: Record<string, string>) =>
+  examine(lowerBosatsu(resolveWorkspace(Object.entries(files).map(([file, text]) => ({ file, text })))));
+
+/** As a claim is answered: by any site that holds, or by all of them failing. */
+export function standingOf(sites: Site[]): string {
+  if (sites.length === 0) return "none";
+  return ["holds", "unknown", "fails"].find((wanted) => sites.some(({ standing }) => standing === wanted)) as string;
+}
+
+/** A fact is written as its kind and then its subject's names: `unused-param f p`, `dead-field Order qty`. */
+export function sitesOf({ sites }: PackageFacts, fact: string): Site[] {
+  const [kind, ...names] = fact.split(" ");
+  return sites.filter(({ kind: its, subject: { binding, callee, param, struct, field } }) => {
+    const own = [binding, callee, param, struct, field].filter((name) => name !== undefined);
+    return its === kind && own.join(" ") === names.join(" ");
+  });
+}
+
+/** Facts that must hold or fail, and facts that are `true` or `false` but may be left undecided. */
+interface Expected {
+  holds?: string[];
+  fails?: string[];
+  true?: string[];
+  false?: string[];
+}
+export type Case = [name: string, source: string, expected: Expected];
+
+const ALLOWED = { holds: ["holds"], fails: ["fails"], true: ["holds", "unknown"], false: ["fails", "unknown", "none"] };
+
+/** One test for each case. They are files of one program, so that the compiler starts once. */
+export function testCases(language: "typescript" | "bosatsu", cases: Case[], state?: object): void {
+  const fileOf = (index: number) => `case${index}.${language === "bosatsu" ? "bosatsu" : "ts"}`;
+  const IO = "from Trueup/IO import IO, Cell, pure, flat_map, named_cell, read, write, serve\n";
+  const files = Object.fromEntries(
+    cases.map(([, source], index) => [
+      fileOf(index),
+      language === "bosatsu" ? `package Case${index}\n${IO}\n${source}\n` : `${source}\nexport {};\n`,
+    ]),
+  );
+  let packages: PackageFacts[] | undefined;
+  for (const [index, [name, , expected]] of cases.entries()) {
+    test(name, { timeout: 120_000 }, async () => {
+      packages ??= language === "bosatsu" ? examineBosatsu(files) : await examineTypeScript(files, state as never);
+      const facts = packages.find(({ file }) => file === fileOf(index)) as PackageFacts;
+      const wrong = Object.entries(expected).flatMap(([wanted, list]) =>
+        list.flatMap((fact: string) => {
+          const sites = sitesOf(facts, fact);
+          const why = sites.map(({ summary, trail }) => `${summary} [${trail.at(-1)?.note}]`).join(" ");
+          return ALLOWED[wanted].includes(standingOf(sites)) ? [] : `${fact}: ${standingOf(sites)}, not ${wanted}. ${why}`;
+        }),
+      );
+      expect(wrong).toEqual([]);
+    });
+  }
+}
