@@ -16,7 +16,7 @@ import { attempt, run, toolCommand } from "./support/process.ts";
 import { printTable, printTargets, type Target } from "./support/report.ts";
 import { trueupCommand } from "./support/trueup.ts";
 
-const { parts, counts } = readOptions(["kt3b", "rejoin", "check"], { runs: 5, scenarios: 1000 });
+const { parts, counts } = readOptions(["kt3b", "rejoin", "check"], { runs: 3, scenarios: 1000 });
 
 async function unchangedDiffs(baseUrl: string): Promise<Target[]> {
   const root = scratchFolder();

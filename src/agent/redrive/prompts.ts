@@ -28,9 +28,11 @@ export function scriptBegunBy(
     3 * Number(isSame(said(prompt), said(today.prompt))) +
     2 * Number(isSame(prompt.system.text, today.prompt.system.text)) +
     Number(stableJson(prompt.tools) === stableJson(today.prompt.tools));
-  // One that began after another's second turn did not race with it, and to start with it is a change.
-  const secondTurn = Math.min(...scripts.map(({ turns }) => turns[1]?.exchange ?? Number.POSITIVE_INFINITY));
-  const early = scripts.filter(({ turns }) => (turns[0]?.exchange ?? 0) < secondTurn);
+  // To start with one that used to wait for the first to end is a change: a stage of the agent is gone.
+  const secondTurn = scripts[0]?.turns[1]?.exchange ?? 0;
+  const early = scripts.filter(
+    ({ isEarly, turns }, index) => index === 0 || isEarly || (turns[0]?.exchange ?? 0) < secondTurn,
+  );
   return early.toSorted((a, b) => likeness(b) - likeness(a))[0];
 }
 

@@ -10,6 +10,8 @@ export interface Script {
   /** The first request. */
   opening: ModelRequest;
   turns: ScriptTurn[];
+  /** It began before any model had answered. */
+  isEarly: boolean;
   /** The messages that the agent sent, by their text, with the images and other parts that a step does not hold. */
   sent: Map<string, UserMessage | ResultMessage>;
   /** What the agent put into a conversation on the server before the first request. Undefined if that was not recorded. */
@@ -62,7 +64,8 @@ export function scriptOf(conversation: Conversation, places: number[], exchanges
   for (const message of turns.flatMap(({ request }) => request.prompt.messages)) {
     if (message.kind !== "turn") sent.set(`${message.kind} ${message.text}`, message);
   }
-  return { opening, turns, sent, stored: storedMessages(opening, exchanges) };
+  const isEarly = exchanges[places[0] ?? 0]?.isEarly ?? false;
+  return { opening, turns, isEarly, sent, stored: storedMessages(opening, exchanges) };
 }
 
 function storedMessages({ provider, prompt, http }: ModelRequest, exchanges: Exchange[]): Message[] | undefined {

@@ -6,7 +6,7 @@ import { type RedrivenRun, redriveRun } from "../../agent/redrive/run.ts";
 import type { JudgeSettings } from "../../agent/settings.ts";
 import type { LiveModel } from "./redrive-model.ts";
 import type { Baseline, Probe } from "./redrive-probe.ts";
-import type { AgentProject, StoredRun } from "./runs.ts";
+import type { AgentProject } from "./runs.ts";
 import { liveRequest } from "./start-live.ts";
 
 /** What both ways of re-driving start from. */
@@ -37,10 +37,7 @@ export async function driveLoop({ project, probe, baselines, model, ...rig }: Dr
     ...rig,
     today,
     ask(like, prompt) {
-      const http =
-        like === today
-          ? today.http
-          : addressed(liveRequest(project, seenBy(like, nearest.run), like.http), like, today);
+      const http = like === today ? today.http : addressed(liveRequest(project, nearest.run, like.http), like, today);
       const request = withPrompt({ ...like, http }, prompt);
       // The agent's own bytes where they will do, since a change of spelling could be a change to a strict server.
       const isOwn =
@@ -58,13 +55,4 @@ function addressed(request: HttpRequest, like: ModelRequest, today: ModelRequest
   const key = todays.searchParams.get("key");
   if (key) url.searchParams.set("key", key);
   return { ...request, url: url.href, headers: today.http.headers };
-}
-
-/** One gateway may stand behind several providers' base-URL variables, and each has its own key. */
-function seenBy({ provider, http }: ModelRequest, run: StoredRun): StoredRun {
-  const maker = provider.name.replace(/-.*/, "").toUpperCase();
-  const own = Object.entries(run.recording.baseUrls ?? {}).filter(
-    ([name, url]) => name.includes(maker) && http.url.startsWith(url),
-  );
-  return own.length > 0 ? { ...run, recording: { ...run.recording, baseUrls: Object.fromEntries(own) } } : run;
 }

@@ -10,6 +10,7 @@ import {
   withPrompt,
 } from "../../../src/agent/providers/registry.ts";
 import type { Exchange, HttpRequest, HttpResponse, Recording } from "../../../src/agent/recording.ts";
+import { scriptBegunBy } from "../../../src/agent/redrive/prompts.ts";
 import { type RunRig, redriveRun, trialOf } from "../../../src/agent/redrive/run.ts";
 import { DEFAULT_SETTINGS, type JudgeSettings } from "../../../src/agent/settings.ts";
 import { passes } from "../../../src/agent/verdict.ts";
@@ -322,6 +323,18 @@ describe("today's agent", () => {
     });
     const { messages, ...settings } = bodyOf(run.sent[1] as HttpRequest);
     expect([messages[0].content, settings]).toEqual(["Be brief. Step 1.", { model: "old", seed: 7 }]);
+  });
+
+  test("may begin with a conversation that raced with the first, but not with a later stage", () => {
+    const [guard, main] = [...chat([ASK, "Safe."], { system: "Screen it." }), ...chat([ASK, ANSWER])] as [
+      Exchange,
+      Exchange,
+    ];
+    const begun = (isEarly: boolean) => {
+      const { scripts } = trialOf(recording([guard, { ...main, isEarly }]));
+      return scriptBegunBy(todayWith("Help.") as ModelRequest, scripts, SETTINGS.ignore)?.opening.prompt.system.text;
+    };
+    expect([begun(true), begun(false)]).toEqual(["Help.", "Screen it."]);
   });
 
   test("may have moved to another provider", async () => {
