@@ -22,12 +22,10 @@ function trafficOf({ trajectory }: TauRun): Exchange[] {
     else if (step.kind === "turn") messages.push({ role: "assistant", content: step.text, tool_calls: [] });
     else if (step.kind === "result") messages.push({ role: "tool", tool_call_id: `c${step.call}`, content: step.text });
     else
-      messages
-        .at(-1)
-        ?.tool_calls?.push({
-          id: `c${index}`,
-          function: { name: step.tool, arguments: JSON.stringify(step.arguments) },
-        });
+      messages.at(-1)?.tool_calls?.push({
+        id: `c${index}`,
+        function: { name: step.tool, arguments: JSON.stringify(step.arguments) },
+      });
   }
   const sent = (body: object) => ({ headers: {}, body: Buffer.from(JSON.stringify(body)) });
   return messages.flatMap((message, index) => {
