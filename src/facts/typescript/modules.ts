@@ -18,6 +18,8 @@ export class Module {
   /** It has `import` or `export` statements, other than `export =`. */
   readonly isEsModule: boolean;
   readonly isSloppy: boolean;
+  /** It seems to export in the manner of CommonJS. */
+  readonly assignsExports: boolean;
   /** CommonJS's `module` and `exports`, once something uses them. */
   commonJs?: { module: Variable; exports: Variable };
   /** Holds the object of its exports, once something uses that as a whole. */
@@ -31,7 +33,7 @@ export class Module {
   ) {
     const { path, source } = file;
     this.isJavaScript = /\.[cm]?jsx?$/i.test(path);
-    const assignsExports = source.statements.some((each) => ts.isExportAssignment(each) && each.isExportEquals);
+    const hasExportEquals = source.statements.some((each) => ts.isExportAssignment(each) && each.isExportEquals);
     const hasEsSyntax = source.statements.some(
       (each) =>
         ts.isImportDeclaration(each) ||
@@ -39,7 +41,8 @@ export class Module {
         ts.isExportAssignment(each) ||
         (ts.canHaveModifiers(each) && ts.getModifiers(each)?.some(({ kind }) => kind === ts.SyntaxKind.ExportKeyword)),
     );
-    this.isEsModule = hasEsSyntax && !assignsExports;
+    this.isEsModule = hasEsSyntax && !hasExportEquals;
+    this.assignsExports = /\bmodule\.exports\b|\bexports\.\w+\s*=/.test(source.text);
     this.isSloppy = this.isJavaScript && !hasEsSyntax;
     this.output = {
       name: path,
@@ -203,7 +206,7 @@ export class Modules {
 
   /** Bundlers accept a file that imports with `import` and exports with `module.exports`. */
   private mixedExport(module: Module, name: string): Meaning | undefined {
-    if (!/\bmodule\.exports\b|\bexports\.\w+\s*=/.test(module.file.source.text)) return undefined;
+    if (!module.assignsExports) return undefined;
     const object = (b: Builder): Expr => b.get(b.read(module.commonJsVariables().module), "exports");
     return name === "default" ? { kind: "value", value: object } : { kind: "member", object, key: name };
   }

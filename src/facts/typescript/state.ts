@@ -27,7 +27,8 @@ export function stateAccess(cx: Context, expression: ts.Expression): Call["state
 function isCalled(cx: Context, receiver: ts.Expression, method: string, name: string): boolean {
   const { ts, types } = cx.world;
   if (`.${dottedName(ts, receiver)}`.replaceAll("#", "").endsWith(`.${name}`)) return true;
-  const type = types.raw(receiver).getNonNullableType();
+  const declared = types.raw(receiver);
+  const type = declared.isUnion() ? declared.getNonNullableType() : declared;
   if (type.getSymbol()?.name === name || type.aliasSymbol?.name === name) return true;
   const structs = new Set(types.of(type)?.structs);
   for (const struct of structs) for (const base of struct.bases ?? []) structs.add(base);

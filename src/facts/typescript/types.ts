@@ -10,6 +10,8 @@ const MAX_PARTS = 120;
 /** Reduces the checker's types to what the form says of a value. */
 export class Types {
   private readonly reduced = new Map<ts.Type, Type | undefined>();
+  /** Mapped types that leave out some fields of their structs, and the unions that hold one. */
+  private readonly partial = new Set<ts.Type>();
   private readonly checked = new WeakMap<ts.Node, ts.Type>();
 
   constructor(private readonly world: World) {}
@@ -82,6 +84,12 @@ export class Types {
     return this.world.opened.program.isSourceFileDefaultLibrary(declaration.getSourceFile());
   }
 
+  /** Whether a mapped type lacks a field that is declared beside one that it has. */
+  private leavesOut(type: ts.Type, field: ts.Symbol): boolean {
+    const { members } = (field.declarations?.[0]?.parent ?? {}) as Partial<ts.InterfaceDeclaration>;
+    return members?.some(({ name }) => name && "text" in name && !type.getProperty(name.text)) ?? true;
+  }
+
   private boundOf(type: ts.Type): ts.Type | undefined {
     if (!(type.flags & this.world.ts.TypeFlags.InstantiableNonPrimitive)) return undefined;
     const bound = this.world.checker.getBaseConstraintOfType(type);
@@ -100,6 +108,7 @@ export class Types {
     return {
       structs: structs.size > 0 ? [...structs] : undefined,
       contains: contains.size > 0 ? [...contains] : undefined,
+      partly: [type, ...inner].some((each) => this.partial.has(each)) || undefined,
     };
   }
 
@@ -109,6 +118,7 @@ export class Types {
     if (depth > 8) return;
     const same = type.isUnionOrIntersection() ? type.types : [this.boundOf(type)];
     for (const each of same) if (each) this.sort(each, structs, inner, depth + 1);
+    if (same.some((each) => each && this.partial.has(each))) this.partial.add(type);
     if (!(type.flags & ts.TypeFlags.Object)) return;
 
     const { objectFlags } = type as ts.ObjectType;
@@ -137,6 +147,7 @@ export class Types {
       // `Partial<T>` and `Pick<T, K>` have the very fields of T.
       const owners = objectFlags & ts.ObjectFlags.Mapped ? this.world.structs.declaring(field) : [];
       for (const struct of owners) structs.add(struct);
+      if (owners.length > 0 && !this.partial.has(type) && this.leavesOut(type, field)) this.partial.add(type);
       if (owners.length === 0 && inner.size < MAX_PARTS) inner.add(checker.getTypeOfSymbol(field));
     }
   }

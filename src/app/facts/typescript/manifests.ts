@@ -57,7 +57,7 @@ export class Manifests {
   entryPoints(manifest: Manifest, files: readonly string[]): Map<string, string> {
     const { folder, json } = manifest;
     const own = files.filter((file) => isBelow(file, folder));
-    const everything = (why: string): Map<string, string> => new Map(own.map((file) => [file, why]));
+    const everything = (why: string): Map<string, string> => new Map(own.filter((file) => this.mayBuild(manifest, file)).map((file) => [file, why]));
     if (!json) return everything("its package.json cannot be read");
     const published = typeof json.publishConfig === "object" ? (json.publishConfig as typeof json) : undefined;
     const declared = [json, published ?? {}].flatMap((each) => entryFields(each, [...ENTRY_KEYS, "exports"]));
@@ -82,6 +82,14 @@ export class Manifests {
     const stem = file.replace(MODULE_EXTENSION, "");
     const isBesideSource = file.endsWith(".js") && [".ts", ".tsx"].some((each) => this.disk.isFile(stem + each));
     return isBesideSource || (this.hasDeclarations(stem) && /\.[cm]?tsx?$/.test(this.sourceOf(file) ?? ""));
+  }
+
+  /** A package inside another is not among its sources, unless it is only a marker in their folder. */
+  private mayBuild(manifest: Manifest, file: string): boolean {
+    const inner = this.above(file).filter(({ folder }) => isBelow(folder, manifest.folder));
+    const isMarker = ({ folder, json }: Manifest): boolean =>
+      json?.name === undefined && SOURCE_FOLDERS.includes(posix.relative(manifest.folder, folder).split("/")[0] ?? "");
+    return inner.every(isMarker);
   }
 
   private hasDeclarations(stem: string): boolean {

@@ -67,8 +67,7 @@ export const OBJECT_FUNCTIONS: Models = {
   "Object.assign": assign,
   "Object.create": {
     arity: 1,
-    applies: ([parent], cx) => isNothing(parent, cx),
-    lower: ({ b }) => b.record([{ key: "@@kind", value: b.literal("bare") }]),
+    lower: (call) => ({ op: "record", entries: [], parent: call.take()[0], line: call.b.line }),
   },
   ...named("Object.freeze Object.seal Object.preventExtensions", {
     arity: 1,
