@@ -9,8 +9,8 @@ import type { Sandbox } from "../../system/sandbox/sandbox.ts";
 import type { Opened, SpecGuest, Trouble } from "../../system/spec-guest/protocol.ts";
 import { projectSandbox } from "./sample-modules.ts";
 
-/** For loading, and for each call or batch of calls: about five seconds. */
-const FUEL = 12_000;
+/** For loading, and for each call or batch of calls: about two seconds. */
+const FUEL = 5000;
 const MEMORY_MIB = 256;
 
 /** Saved states: just after loading, and the latest that knows every class that a stored state names. */

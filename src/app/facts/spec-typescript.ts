@@ -69,8 +69,10 @@ export function typeScriptModel(program: OpenedProgram, file: string): Model {
     describe: describeState,
     replay: async (steps, invariant) => sandbox.replay(steps, invariant),
     async audit() {
-      for (let count = 0; count < AUDITED_STATES; count++) {
-        const found = sandbox.call("audit");
+      // Each state costs an audit two calls of everything.
+      const count = Math.ceil(Math.min(batchSize, AUDITED_STATES) / 10);
+      for (let done = 0; done < AUDITED_STATES; done += count) {
+        const found = sandbox.call("audit", count);
         // A stop here lies past the states that the search reached, or it would have met it first.
         if (found)
           return "kind" in found
@@ -91,11 +93,16 @@ function footprintsOf(program: OpenedProgram, spec: Opened): Footprints {
   const sharesParts = trees.some((tree) => JSON.stringify(tree).includes('["ref",'));
   const modules = new ProjectModules(program);
   const over = ({ file = "", line = 0, text }: FunctionSource, analyse: (code: StateFunction) => Path[]): Path[] => {
-    const source = modules.fileAt(file)?.source;
+    const own = modules.fileAt(file);
     const translated = modules.source(file);
+    const linesOf = (code: string) => code.split("\n").length;
+    // Where the compiler had to translate the file, lines have moved, and another function may stand on this one.
     const keepsLines =
-      source && "code" in translated && translated.code.split("\n").length === source.getLineStarts().length;
-    const candidates = keepsLines && !sharesParts ? functionsAt(program, source, line, text) : [];
+      own &&
+      "code" in translated &&
+      !modules.instrumented(own).needsCompiler &&
+      linesOf(translated.code) === linesOf(modules.instrumented(own).text);
+    const candidates = keepsLines && !sharesParts ? functionsAt(program, own.source, line, text) : [];
     return candidates.length > 0 ? candidates.flatMap(analyse) : EVERYTHING;
   };
   return {

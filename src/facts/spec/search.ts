@@ -21,7 +21,8 @@ export interface Limits extends Bounds {
 
 const BATCH_STATES = 256;
 const BATCH_TEXT = 200_000;
-const RECHECKED_STATES = 1000;
+/** A few states are visited many times over, so that a hidden counter has time to show. */
+const RECHECKS = { least: 200, most: 1000 };
 
 /** Breadth-first, so the first state that breaks an invariant ends a shortest trace. */
 export class Search {
@@ -64,7 +65,8 @@ export class Search {
     while (this.visited < Math.min(this.store.size, pauseAt)) {
       const invariants = this.openInvariants;
       if (invariants.length === 0) return;
-      const visits = await this.model.visit(this.nextBatch(), { invariants, withActions: !this.stop });
+      const batch = batchOf(this.store.slice(this.visited, this.visited + BATCH_STATES));
+      const visits = await this.model.visit(batch, { invariants, withActions: !this.stop });
       for (const visit of visits) this.record(visit, invariants);
     }
   }
@@ -73,24 +75,19 @@ export class Search {
   async recheck(): Promise<Fault | undefined> {
     const count = this.signatures.length;
     const invariants = this.openInvariants;
-    for (let turn = RECHECKED_STATES - 1; turn >= 0 && count > 0; turn--) {
-      const state = count < RECHECKED_STATES ? turn % count : Math.floor((turn * count) / RECHECKED_STATES);
-      const [visit] = (await this.model.visit([this.store.text(state)], { invariants, withActions: true })) as [Visit];
-      const changed = invariants.find((_, index) => visit.invariants[index] !== true);
-      const trouble = "gave a different answer for the same state, so it depends on something outside the state";
-      if (changed !== undefined) return { culprit: this.model.invariants[changed] as Named, trouble, state };
-      if (this.signatureOf(visit, (next) => this.known(next)) !== this.signatures[state]) return { trouble, state };
+    const length = count > 0 ? Math.min(Math.max(count, RECHECKS.least), RECHECKS.most) : 0;
+    const pending = Array.from({ length }, (_, turn) => Math.floor((turn * count) / length)).reverse();
+    const trouble = "gave a different answer for the same state, so it depends on something outside the state";
+    while (pending.length > 0) {
+      const batch = batchOf(pending.slice(0, BATCH_STATES).map((state) => this.store.text(state)));
+      for (const visit of await this.model.visit(batch, { invariants, withActions: true })) {
+        const state = pending.shift() as number;
+        const changed = invariants.find((_, index) => visit.invariants[index] !== true);
+        if (changed !== undefined) return { culprit: this.model.invariants[changed] as Named, trouble, state };
+        if (this.signatureOf(visit, (next) => this.known(next)) !== this.signatures[state]) return { trouble, state };
+      }
     }
     return undefined;
-  }
-
-  private nextBatch(): State[] {
-    const states = this.store.slice(this.visited, this.visited + BATCH_STATES);
-    let length = 0;
-    return states.filter((state, index) => {
-      length += state.length;
-      return index === 0 || length <= BATCH_TEXT;
-    });
   }
 
   private record(visit: Visit, invariants: readonly number[]): void {
@@ -166,4 +163,13 @@ export class Search {
       this.stop = { bound: { kind: "memory-mib", limit: limits.memoryMib } };
     return this.stop ? undefined : store.originalOf(store.add(state, place, parent, action));
   }
+}
+
+/** The first of these states, as many as make a message of a moderate size. */
+function batchOf(states: readonly State[]): State[] {
+  let length = 0;
+  return states.filter((state, index) => {
+    length += state.length;
+    return index === 0 || length <= BATCH_TEXT;
+  });
 }

@@ -1,4 +1,4 @@
-import { holds, type Successor, successors } from "./calls.ts";
+import { asYielded, holds, type Successor, successors } from "./calls.ts";
 import { decode, encode, tagged, Unstorable } from "./codec.ts";
 import type { Declaration, Entry } from "./declaration.ts";
 import type { Suspicion, Trouble } from "./protocol.ts";
@@ -7,7 +7,8 @@ import { identityOf } from "./state-tree.ts";
 const ON_A_COPY =
   "behaves differently on a copy of the state: it depends on something outside the state, or compares objects by identity";
 const BLIND = "never looks at the state. Only what is in the state is explored";
-const ALWAYS_TRUE = /(?:=>\s*true|\{\s*return true;?\s*\})\s*$/;
+/** The sandbox marks the start of each function's body. */
+const ALWAYS_TRUE = /^[^{=]*(?:=>|\{)(?:__reached\[\d+\]=1|[\s;,({])*(?:return )?true[\s;)}]*$/;
 
 /** The search runs everything on copies. This walks the first states as the objects themselves, and compares. */
 export class Audit {
@@ -55,7 +56,7 @@ export class Audit {
       const unstorable = troubleStoring(next.value);
       if (unstorable) return unstorable.trouble;
       this.seen.add(next.text);
-      this.pending.push(next);
+      this.pending.push(asYielded(next));
     }
     return undefined;
   }

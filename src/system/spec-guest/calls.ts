@@ -1,4 +1,4 @@
-import { encode, Unstorable } from "./codec.ts";
+import { decode, encode, Unstorable } from "./codec.ts";
 import { type Entry, isGenerator } from "./declaration.ts";
 import type { Trouble } from "./protocol.ts";
 
@@ -89,6 +89,11 @@ export function successors({ guard, body, owner }: Entry, state: unknown, text: 
     const isEnabled = guard ? guard.call(owner, state) : true;
     return isEnabled instanceof Promise ? isEnabled.then(act) : act(isEnabled);
   });
+}
+
+/** A generator may have gone on changing the object that it yielded. */
+export function asYielded({ value, text }: Successor): Successor {
+  return { value: encode(value) === text ? value : decode(text), text };
 }
 
 function statesIn(result: unknown, state: unknown, before: string): Successor[] {

@@ -1,9 +1,9 @@
 // Everything in this folder runs inside QuickJS, beside a spec. The host shares protocol.ts and state-tree.ts.
 import { Audit } from "./audit.ts";
-import { describeError, holds, type Successor, sandbox, successors } from "./calls.ts";
+import { asYielded, describeError, holds, type Successor, sandbox, successors } from "./calls.ts";
 import { decode, encode, named, tagged, Unstorable } from "./codec.ts";
 import { type Declaration, declarationOf, type Entry, type StateFunction, WrongShape } from "./declaration.ts";
-import type { Declared, FunctionSource, SpecGuest, Visited } from "./protocol.ts";
+import type { Declared, FunctionSource, SpecGuest, Suspicion, Visited } from "./protocol.ts";
 import { identityOf } from "./state-tree.ts";
 
 let spec: Declaration;
@@ -65,9 +65,11 @@ const guest: SpecGuest = {
     return { visits, named: named.size };
   },
 
-  audit() {
+  async audit(count) {
     audit ??= new Audit(spec);
-    return audit.next();
+    let found: Suspicion | null = null;
+    for (let left = count; left > 0 && !found; left--) found = await audit.next();
+    return found;
   },
 
   async replay(steps, invariant) {
@@ -82,8 +84,7 @@ const guest: SpecGuest = {
         options.find(({ text }) => text === state) ??
         options.find(({ text }) => identityOf(text) === identityOf(state));
       if (!at) return false;
-      // A generator may have gone on changing the object that it yielded.
-      if (encode(at.value) !== at.text) at = { value: decode(at.text), text: at.text };
+      at = asYielded(at);
     }
     return (await holds(spec.invariants[invariant] as Entry, at?.value)) === false;
   },

@@ -41,7 +41,7 @@ export interface SpecGuest {
   open(settings: Settings): Promise<Opened | { problem: string }>;
   /** `actions` and `invariants` are places in those that were opened. */
   visit(states: string[], invariants: readonly number[], actions: readonly number[]): Promise<Visited>;
-  /** Audits one more state. */
-  audit(): Promise<Suspicion | null>;
+  /** Audits so many more states. */
+  audit(count: number): Promise<Suspicion | null>;
   replay(steps: readonly { action?: number; state: string }[], invariant: number): Promise<boolean>;
 }
