@@ -73,6 +73,11 @@ export function functionsAt({ ts }: OpenedProgram, source: ts.SourceFile, line: 
   const lineOf = (position: number) => source.getLineAndCharacterOfPosition(position).line + 1;
   const [, listed, bare] =
     /^(?:[^(]*?\(\s*([\w$]+|[{)])|(?:async\s+)?([\w$]+)\s*=>)/.exec(text.replace(/^([^(]*?=>).*/s, "$1")) ?? [];
+  const words = new Set(text.match(/[\w$]+/g));
+  // Translation keeps the names of properties, so a function that uses one which the text lacks is another function.
+  const differs = (node: ts.Node): boolean | undefined =>
+    (ts.isPropertyAccessExpression(node) && /^[\w$]+$/.test(node.name.getText()) && !words.has(node.name.text)) ||
+    (!ts.isTypeNode(node) && ts.forEachChild(node, differs));
   const found: StateFunction[] = [];
   const visit = (node: ts.Node): void => {
     if (lineOf(node.pos) > line || lineOf(node.end) < line) return;
@@ -85,5 +90,5 @@ export function functionsAt({ ts }: OpenedProgram, source: ts.SourceFile, line: 
     ts.forEachChild(node, visit);
   };
   visit(source);
-  return found;
+  return found.filter((code) => !differs(code));
 }
