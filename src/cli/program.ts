@@ -4,6 +4,7 @@ import { VERSION } from "../system/build-id.ts";
 import { addAgentCommands } from "./commands/agent.ts";
 import { addAgentDoorCommands } from "./commands/agent-doors.ts";
 import { addBeliefCommands } from "./commands/beliefs.ts";
+import { addCheckCommands } from "./commands/check.ts";
 import { addCodeCommands } from "./commands/code.ts";
 import { addContextCommands } from "./commands/context.ts";
 import { addFactsCommands } from "./commands/facts.ts";
@@ -25,6 +26,7 @@ export function createProgram(): Command {
     .exitOverride()
     .addHelpText("after", "\nExit codes: 0 it holds; 1 a check failed or was refused; 2 it could not run.");
   for (const add of [
+    addCheckCommands,
     addGateCommands,
     addBeliefCommands,
     addContextCommands,

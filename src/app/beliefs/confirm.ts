@@ -3,7 +3,9 @@ import type { GoverningLink } from "../../graph/belief-set.ts";
 import type { LinkState } from "../../graph/drift/anchor.ts";
 import { explain } from "../../graph/drift/explain.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
+import { keepReason } from "../../store/gate/reasons.ts";
 import type { Edits } from "../../store/workspace/edits.ts";
+import { requireReason } from "../gate/require-reason.ts";
 import { requireCode } from "../locators.ts";
 import { invalidInput, operation } from "../operation.ts";
 import { flag, name, names, prose } from "../schemas.ts";
@@ -60,6 +62,8 @@ async function chosenLinks(session: Session, { from, to, proposed }: Request): P
 }
 
 async function confirmLinks(session: Session, request: Request, edits?: Edits): Promise<ConfirmResult> {
+  if (edits) requireReason(session.config, request.why, "confirm");
+  const sameReason: string[] = [];
   const result: ConfirmResult = { confirmed: [], refused: [], dryRun: request.dryRun };
   const moved = request.now === undefined ? undefined : requireCode(session, request.now).id;
   const chosen = await session.judge.judgeAll(await chosenLinks(session, request));
@@ -86,6 +90,7 @@ async function confirmLinks(session: Session, request: Request, edits?: Edits): 
       continue;
     }
     if (edits) putAnchored(session, edits, belief, { to, anchor, why: request.why }, link.to);
+    if (link.why === request.why) sameReason.push(`${belief.id} ${to}`);
     result.confirmed.push({
       from: belief.id,
       to: link.to,
@@ -94,6 +99,8 @@ async function confirmLinks(session: Session, request: Request, edits?: Edits): 
     });
   }
   edits?.commit();
+  // Beside the link, a reason that is given again would look like one left over from the last confirmation.
+  if (edits && request.why && sameReason.length > 0) keepReason(session.root, sameReason, request.why);
   return result;
 }
 

@@ -47,15 +47,20 @@ export function withinPaths(session: Session, verdicts: Verdict[], paths: readon
   return verdicts.filter((verdict) => pathsOf(verdict).some((path) => isInAny(path, folders)));
 }
 
+/** The files whose links get a diff. */
+export function filesToExplain(verdicts: readonly Verdict[]): Set<string> {
+  const paths = verdicts.filter(({ cause }) => cause.kind !== "same").map((verdict) => placeOf(verdict).path);
+  return new Set([...new Set(paths)].slice(0, MAX_FILES_WITH_HISTORY));
+}
+
 export async function reportsOf(
   { tree, beliefs, config }: Session,
   verdicts: readonly Verdict[],
+  explained = filesToExplain(verdicts),
 ): Promise<LinkReport[]> {
-  const explained = new Set<string>();
   const reports: LinkReport[] = [];
   for (const verdict of verdicts) {
     const { path } = placeOf(verdict);
-    if (verdict.cause.kind !== "same" && explained.size < MAX_FILES_WITH_HISTORY) explained.add(path);
     reports.push(
       await explain(tree, beliefs, verdict, { indirect: config.check.indirect, withHistory: explained.has(path) }),
     );

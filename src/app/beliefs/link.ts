@@ -6,10 +6,12 @@ import { TrueupError } from "../../model/errors.ts";
 import { isBeliefId } from "../../model/locator.ts";
 import { nearest } from "../../model/nearest.ts";
 import { command } from "../../model/wording.ts";
+import { keepReason } from "../../store/gate/reasons.ts";
 import type { Edits } from "../../store/workspace/edits.ts";
+import { requireReason } from "../gate/require-reason.ts";
 import { type CodeTarget, findCode, possibleIds, requireCode } from "../locators.ts";
 import { invalidInput, operation } from "../operation.ts";
-import { name } from "../schemas.ts";
+import { name, prose } from "../schemas.ts";
 import { editWithCode, type Session } from "../session.ts";
 import { putAnchored, setServes } from "./anchoring.ts";
 
@@ -108,10 +110,11 @@ export async function requireLink(session: Session, belief: Belief, typed: strin
 }
 
 export const unlink = operation({
-  input,
+  input: z.extend(input, { why: z.optional(prose) }),
   readOnly: false,
-  run: ({ from, to }, environment) =>
+  run: ({ from, to, why }, environment) =>
     editWithCode(environment, async (session, edits): Promise<{ from: string; unlinked: string[] }> => {
+      requireReason(session.config, why, "unlink");
       const orphans = session.beliefs.plans.flatMap(({ slug, file, orphans: lost }) =>
         lost
           .filter((orphan) => taskId(slug, orphan.task) === from && to.includes(orphan.to))
@@ -123,6 +126,12 @@ export const unlink = operation({
           ? { from, unlinked: orphans.map((orphan) => orphan.to) }
           : await removeLinks(session, edits, from, to);
       edits.commit();
+      if (why)
+        keepReason(
+          session.root,
+          result.unlinked.map((id) => `${result.from} ${id}`),
+          why,
+        );
       return result;
     }),
 });

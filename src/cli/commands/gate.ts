@@ -1,29 +1,8 @@
-import { type Command, Option } from "commander";
-import type { Part } from "../../model/finding.ts";
+import type { Command } from "commander";
 import { action, type Invocation, type Outcome, repeated } from "../action.ts";
 import { askYesOrNo, print } from "../terminal.ts";
 
 export function addGateCommands(program: Command): void {
-  program.commandsGroup("Links and the gate:");
-
-  program
-    .command("check")
-    .description("judge every belief; exit 1 if one no longer holds")
-    .option("--only <part>", "graph, facts, skills or agent (repeatable)", repeated)
-    .addOption(new Option("--format <format>", "by default, text").choices(["text", "json"]))
-    .action(
-      action<{ only?: string[]; format?: string }>(async ({ options, environment }) => {
-        options.json ||= options.format === "json";
-        const only = options.only?.flatMap((parts) => parts.split(",")) as Part[] | undefined;
-        const result = await (await import("../../app/check.ts")).check.run({ only }, environment);
-        return {
-          result,
-          ok: result.ok,
-          text: async () => (await import("../../report/findings.ts")).checkText(result),
-        };
-      }),
-    );
-
   program
     .command("link")
     .description("anchor an intent, task or decision to symbols or files")
@@ -41,9 +20,10 @@ export function addGateCommands(program: Command): void {
     .description("remove links")
     .argument("<from>")
     .argument("<to...>")
+    .option("--why <text>", "the reason, kept for reviewers")
     .action(
-      action(async ({ args: [from = "", ...to], environment }) => {
-        const result = await (await import("../../app/beliefs/link.ts")).unlink.run({ from, to }, environment);
+      action<{ why?: string }>(async ({ args: [from = "", ...to], options: { why }, environment }) => {
+        const result = await (await import("../../app/beliefs/link.ts")).unlink.run({ from, to, why }, environment);
         return { result, text: async () => (await import("../../report/beliefs.ts")).unlinkText(result) };
       }),
     );

@@ -8,7 +8,8 @@ import { CONFIG_FILE, FORMAT_VERSION } from "./layout.ts";
 import { type Fields, refuseConflictMarkers, YamlSource } from "./yaml-fields.ts";
 
 export interface Config extends IndexSettings {
-  check: { indirect: IndirectPolicy };
+  /** With `requireReason`, whatever turns the gate green without a fix must say why. */
+  check: { indirect: IndirectPolicy; requireReason: boolean };
   /** `model` turns on recall by meaning: a known model's name, or a folder that holds one. */
   memory: { settleAfter: number; model?: string };
   /** The default budget, in tokens. */
@@ -39,14 +40,17 @@ export function parseConfig(text: string): Config {
     ["version", "languages", "ignore", "maxFileKB", "check", "memory", "context", "facts", "agent"],
     "refused",
   );
-  const check = fields.section("check").expectKeys(["indirect"], "refused");
+  const check = fields.section("check").expectKeys(["indirect", "requireReason"], "refused");
   const memory = fields.section("memory").expectKeys(["settleAfter", "model"], "refused");
   const context = fields.section("context").expectKeys(["budget"], "refused");
   return {
     languages: languagesIn(fields),
     ignore: fields.texts("ignore"),
     maxFileKB: fields.number("maxFileKB") ?? 2048,
-    check: { indirect: check.choice("indirect", ["warn", "fail", "ignore"]) ?? "warn" },
+    check: {
+      indirect: check.choice("indirect", ["warn", "fail", "ignore"]) ?? "warn",
+      requireReason: check.flag("requireReason") ?? false,
+    },
     memory: { settleAfter: memory.number("settleAfter") ?? 3, model: memory.text("model") },
     context: { budget: context.number("budget") ?? 700 },
     facts: factsConfigIn(fields.section("facts")),

@@ -16,6 +16,8 @@ export const MEMORY = `${WORKSPACE}/memory`;
 export const ARCHIVED_MEMORY = `${MEMORY}/archive`;
 export const CLAIMS = `${WORKSPACE}/claims`;
 export const CORPUS = `${WORKSPACE}/corpus`;
+export const REASONS = `${WORKSPACE}/reasons`;
+export const BASELINE_FILE = `${WORKSPACE}/baseline.jsonl`;
 export const GRAPH_FILE = `${WORKSPACE}/graph.json`;
 
 /** A path in the ignored folder, where nothing is kept that cannot be made again. */
