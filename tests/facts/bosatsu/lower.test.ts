@@ -32,10 +32,16 @@ const pricing = sharedFile("facts/pricing");
 if (pricing) {
   test("the pricing example gives every static card, and no absent one", () => {
     const text = (name: string) => fs.readFileSync(join(pricing, name), "utf8");
-    const cards = sitesIn(text("pricing.bosatsu"), text("report.bosatsu")).filter(({ standing }) => standing === "holds");
-    const expected: Record<"cards" | "absent", { kind: string; subject: Subject }[]> = JSON.parse(text("expected.json"));
+    const cards = sitesIn(text("pricing.bosatsu"), text("report.bosatsu")).filter(
+      ({ standing }) => standing === "holds",
+    );
+    const expected: Record<"cards" | "absent", { kind: string; subject: Subject }[]> = JSON.parse(
+      text("expected.json"),
+    );
     const isCard = ({ kind, subject }: (typeof expected.cards)[number]) =>
-      cards.some((card) => card.kind === kind && card.subject.package === subject.package && agrees(card.subject, subject));
+      cards.some(
+        (card) => card.kind === kind && card.subject.package === subject.package && agrees(card.subject, subject),
+      );
     expect(expected.cards.filter((card) => !card.kind.startsWith("observed-") && !isCard(card))).toEqual([]);
     expect(expected.absent.filter(isCard)).toEqual([]);
   });
@@ -49,7 +55,9 @@ test("every argument of every function of the Predef reaches its result", () => 
   });
   const sites = sitesIn(`package P\n${calls.join("\n")}`);
   expect(calls.length).toBeGreaterThan(65);
-  const unsure = sites.filter(({ kind, standing }) => ["unused-param", "literal-result"].includes(kind) && standing !== "fails");
+  const unsure = sites.filter(
+    ({ kind, standing }) => ["unused-param", "literal-result"].includes(kind) && standing !== "fails",
+  );
   expect(unsure.map(({ kind, subject, standing }) => `${kind} ${subjectName(subject)} ${standing}`)).toEqual([]);
 });
 
@@ -113,7 +121,9 @@ stored = store([Handed(1)])
 count = length_List([Listed(1)])`,
     {
       ...Object.fromEntries(
-        "bound tested nested in_param in_guard in_lambda in_union at_top".split(" ").map((name) => [`dead-field S.${name}`, "fails"]),
+        "bound tested nested in_param in_guard in_lambda in_union at_top"
+          .split(" ")
+          .map((name) => [`dead-field S.${name}`, "fails"]),
       ),
       "dead-field S.skipped": "holds",
       "dead-field S.copied": "holds",
@@ -140,10 +150,14 @@ test("branches are identical only if their variables mean the same", () => {
     same_guarded: ["A(x) if x: c", "_: c"],
     same_whole: ["A(_) as whole: whole", "other: other"],
   };
-  const defs = Object.entries(cases).map(([name, arms]) => `def ${name}(v, c):\n  match v:\n${arms.map((arm) => `    case ${arm}\n`).join("")}`);
+  const defs = Object.entries(cases).map(
+    ([name, arms]) => `def ${name}(v, c):\n  match v:\n${arms.map((arm) => `    case ${arm}\n`).join("")}`,
+  );
   check(
     `enum E: A(x), B(x)\n${defs.join("")}`,
-    Object.fromEntries(Object.keys(cases).map((name) => [`identical-branches ${name}`, name.startsWith("same_") ? "holds" : "fails"])),
+    Object.fromEntries(
+      Object.keys(cases).map((name) => [`identical-branches ${name}`, name.startsWith("same_") ? "holds" : "fails"]),
+    ),
   );
 });
 
@@ -160,7 +174,7 @@ def parts(Pair(a, b)):
 def outer(x, y):
   def inner(z, w): add(x, z)
   inner(1, y)
-def curried(x, y)(z): add(x, z)
+def curried(x, y)(z, w): add(x, z)
 def again(x): 1
 def again(x): x
 def compared(a, b): cmp_Int(a, b) matches GT
@@ -179,6 +193,8 @@ def nothing(x): None`,
       "unused-param outer.inner(w)": "holds",
       "unused-param curried(x)": "fails",
       "unused-param curried(y)": "holds",
+      "unused-param curried()(z)": "fails",
+      "unused-param curried()(w)": "holds",
       "literal-result again": "fails",
       "literal-result again#2": "holds",
       "literal-result compared": "fails",
@@ -193,7 +209,7 @@ test("state is recognised by what a name resolves to", () => {
     `${IO.replace("read,", "read as fetch,")}
 cell = named_cell("n", 0)
 def read(x): pure(x)
-def await(io): next -> flat_map(io, next)
+then = flat_map
 renamed = cell.flat_map(c -> c.fetch().flat_map(_ -> pure(1)))
 hidden = cell.flat_map(c -> c.read().flat_map(_ -> pure(1)))
 as_value = cell.flat_map(fetch)
@@ -202,7 +218,7 @@ decided = (
   n <- c.fetch().flat_map()
   c.write(0) if eq_Int(n, 9) else pure(())
 )
-wrapped = await(cell)(c -> await(c.fetch())(n -> c.write(n.add(1))))
+aliased = cell.then(c -> c.fetch().then(n -> c.write(n.add(1))))
 crossed = (
   c <- cell.flat_map()
   other <- named_cell("m", 0).flat_map()
@@ -218,7 +234,7 @@ routes = [serve("/", _ -> pure(Reply([Some(Item("a"))])))]`,
       "detached-read as_value": "fails",
       "detached-read decided": "fails",
       "blind-write decided": "fails",
-      "blind-write wrapped": "fails",
+      "blind-write aliased": "fails",
       "blind-write crossed": "holds",
       "boundary-field Item.label": "holds",
     },
@@ -236,6 +252,11 @@ def g(w):
     case Wrap(1): 1
     case _: 2
 kept = Kept(1)`,
-    { "dead-field Sent.field": "unknown", "dead-field Kept.field": "holds", "unused-param f(y)": "holds", "package-reach -> Missing": "holds" },
+    {
+      "dead-field Sent.field": "unknown",
+      "dead-field Kept.field": "holds",
+      "unused-param f(y)": "holds",
+      "package-reach -> Missing": "holds",
+    },
   );
 });

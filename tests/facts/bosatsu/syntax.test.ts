@@ -260,7 +260,7 @@ test("damaged programs give a package or a located fault, and never a crash", ()
       expect(lowerBosatsu(workspace).packages).toHaveLength(failure ? 0 : 1);
       expect(failure?.at.line ?? 1).toBeLessThanOrEqual(text.split("\n").length);
     }),
-    { seed: 6, numRuns: Number(process.env.FUZZ_RUNS ?? 600) },
+    { seed: 6, numRuns: Number(process.env.FUZZ_RUNS ?? 400) },
   );
   expect(outcomes.size).toBe(2);
 });

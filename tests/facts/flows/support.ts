@@ -28,7 +28,6 @@ export function verdictsOf(files: Record<string, string>): Record<string, string
     const name = subject.binding ?? subject.package;
     const said = { holds: summary.slice(name.length + 1, -1), fails: "instance", unknown: "unknown" }[standing];
     verdicts[name] = verdicts[name] ? `${verdicts[name]}; ${said}` : said;
-    if (process.env.WHY && standing === "unknown") console.log(summary);
   }
   return verdicts;
 }
