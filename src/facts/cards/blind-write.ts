@@ -34,8 +34,9 @@ export function blindWrites(accesses: Accesses, analysis: Analysis): Site[] {
   const all = [...accesses.writes.values()]
     .filter(({ at }) => at.unit.parent !== undefined)
     .map(({ at, state, value }) => judge.write({ at, state, values: [value as Value], helper: undefined, depth: 0 }));
+  const most = all.length * 20 + 1000;
   for (const helper of all) {
-    if (helper.finding.standing !== "holds" || helper.depth >= DEEPEST_HELPER) continue;
+    if (helper.finding.standing !== "holds" || helper.depth >= DEEPEST_HELPER || all.length > most) continue;
     helper.callers = judge.callsOf(helper).map((call) => judge.write(call));
     all.push(...helper.callers);
   }

@@ -96,9 +96,8 @@ function whyNot(unit: Unit, options: Option[], analysis: Analysis): Finding {
     const reason = text === undefined ? variesBecause(at, analysis, 0) : undefined;
     if (reason) return fails(`The result ${reason.note}.`, [reason]);
   }
-  const error = analysis.influence.of(unit.entry).find(({ kind, sure }) => kind === "throws" && sure);
-  if (error && isReal(error, analysis))
-    return fails("A path throws instead of returning.", [stepAt(innermost(error).at, "throws")]);
+  const thrown = unit.values.find(({ op, catcher, gate }) => op === "throw" && !catcher && !analysis.results.isDoubtful(gate));
+  if (thrown) return fails("A path throws instead of returning.", [stepAt(thrown, "throws")]);
   const lost = options.find(({ text }) => text === undefined) ?? options[0];
   return unknown(
     "The result is not known to be one literal, nor to vary.",

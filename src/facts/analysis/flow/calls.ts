@@ -6,6 +6,8 @@ import type { Path } from "./paths.ts";
 import type { Step } from "./step.ts";
 import type { Outcome } from "./summaries.ts";
 
+const MOST_CALLEES = 12;
+
 /** Where influence enters a function that is called. */
 type Entrance = (unit: Unit) => { start: Value; path: Path; sure: boolean }[];
 
@@ -103,16 +105,23 @@ export class Calls {
   private enter(step: Step, dispatch: Dispatch, entrance: Entrance, givesResult: boolean): void {
     const { at: call, summary } = step;
     const { units, open } = dispatch;
+    if (!step.sure && summary.isSaturated) return;
     if (open) this.unseen(step, dispatch, givesResult);
+    if (units.length > MOST_CALLEES || (open && units.length > 0 && !step.sure && !call.unit.package.pure)) {
+      step.lose();
+      return;
+    }
     // Unless each callee can really be the one, a use is certain only once all of them have one.
     const unproven = new Set(dispatch.eachIsReal || units.length === 1 ? [] : units);
     const waiting: Outcome[] = [];
     for (const unit of units) {
+      if (!step.all.spend(summary, step.reach)) return;
       const context = this.dispatcher.contextOf(call, unit, summary.context);
       for (const { start, path, sure } of entrance(unit)) {
         step.all.listen(start, path, context, (outcome) => {
           if (outcome.kind === "result" && !givesResult) return;
           const isSure = sure && outcome.sure;
+          if ((!isSure && summary.isSaturated) || !step.all.spend(summary, step.reach)) return;
           if (isSure && unproven.delete(unit) && unproven.size === 0) {
             for (const earlier of waiting) this.leave(step.if(true, earlier), earlier, unit);
           }
@@ -154,8 +163,8 @@ export class Calls {
       // An async function's error is thrown wherever its result is awaited, or else reported.
       if (mode === "async") happens.end("effect");
       if (kind === "throws") happens.if(mode !== "async").raise();
-      else happens.if(mode !== "async").hurl(path);
-    } else if (!target) happens.end(kind);
+      else happens.if(mode !== "async").hurl(path);} else if (!target) happens.end(kind);
+    else if (this.isOutOfScope(target, call.unit)) happens.end("store");
     else if (kind === "assigned") this.assigned(happens, target, path);
     else {
       const holder = this.holderOf(call, target);
@@ -163,6 +172,14 @@ export class Calls {
       else if (target.op === "captured") happens.end("into", path, target, outcome.change);
       else happens.if(false).end("store");
     }
+  }
+
+  /** Whether a captured variable belongs to a function that does not enclose this one, so that here it is just state. */
+  private isOutOfScope({ op, variable }: Value, unit: Unit): boolean {
+    if ((op !== "captured" && op !== "shared") || !variable) return false;
+    const { home } = this.survey.usage(variable);
+    for (let around: Unit | undefined = unit; around; around = around.parent) if (around === home) return false;
+    return true;
   }
 
   private assigned(step: Step, shared: Value, path: Path): void {

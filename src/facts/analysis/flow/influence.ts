@@ -9,8 +9,8 @@ import { intoCompute, intoHas, intoRecord, intoSet, isOverwritten, outOfObject, 
 import { Step } from "./step.ts";
 import { type Outcome, type Reach, Summaries, type Summary } from "./summaries.ts";
 
-const STEPS_PER_VALUE = 25;
-const SPARE_STEPS = 300_000;
+const STEPS_PER_VALUE = 4;
+const SPARE_STEPS = 250_000;
 
 /** These hold an object instead of looking at it, so they see a change that is made to it later. */
 const HOLDERS = new Set(["record", "closure", "phi", "shared", "class", "set", "store"]);

@@ -1,12 +1,19 @@
 import { remembered } from "../../../model/order.ts";
 import type { Value } from "../graph/values.ts";
-import type { Context } from "./dispatch.ts";
+import { type Context, NO_CONTEXT } from "./dispatch.ts";
 import { Path } from "./paths.ts";
 
 /** How many different paths into one value are followed apart. */
 const MOST_PATHS = 6;
 const MOST_OUTCOMES = 24;
-const STEPS_PER_SUMMARY = 20_000;
+/** How many different paths and contexts one input is summarised for. */
+const MOST_SUMMARIES = 16;
+const STEPS_PER_SUMMARY = 3000;
+const STEPS_WHEN_SATURATED = 300;
+/** For one question, with all the summaries that it opens; and the same once the program's budget is spent. */
+const STEPS_PER_QUESTION = 30_000;
+const STEPS_PER_LATE_QUESTION = 150;
+const EVERY_OUTCOME = ["result", "effect", "store", "throws", "thrown"] as const;
 
 /** The influence of a summary's start has come to this value. */
 export interface Reach {
@@ -55,12 +62,18 @@ export class Summary {
   listeners: ((outcome: Outcome) => void)[] | undefined = [];
   seen: Map<Value, Reach[]> | undefined = new Map();
   steps = 0;
+  /** A bit for each kind of outcome that the whole value may have. With all of them, only certain steps add anything. */
+  kinds = 0;
 
   constructor(
     readonly start: Value,
     readonly path: Path,
     readonly context: Context,
   ) {}
+
+  get isSaturated(): boolean {
+    return this.kinds === 2 ** EVERY_OUTCOME.length - 1;
+  }
 }
 
 /** The worklist that completes summaries, each of which may wait on others, without recursion. */
@@ -69,6 +82,7 @@ export class Summaries {
   readonly buried: Path;
   private readonly known = new Map<Value, Summary[]>();
   private readonly unfinished: Summary[] = [];
+  private allowance = 0;
   private queue: (Summary | Reach)[] = [];
   private readonly news: (() => void)[] = [];
 
@@ -81,6 +95,7 @@ export class Summaries {
 
   /** The finished summary of a value. */
   complete(start: Value, context: Context): Summary {
+    this.allowance = this.budget > 0 ? STEPS_PER_QUESTION : STEPS_PER_LATE_QUESTION;
     const summary = this.open(start, this.whole, context);
     while (this.queue.length > 0 || this.news.length > 0) {
       for (let tell = this.news.pop(); tell; tell = this.news.pop()) tell();
@@ -95,13 +110,19 @@ export class Summaries {
   }
 
   listen(start: Value, path: Path, context: Context, listener: (outcome: Outcome) => void): void {
+    const known = this.known.get(start) ?? [];
+    const isPlain = path.isWhole && context === NO_CONTEXT;
+    if (!isPlain && known.length >= MOST_SUMMARIES && !known.some((each) => each.path === path && each.context === context)) {
+      this.listen(start, this.whole, NO_CONTEXT, (outcome) => listener({ ...outcome, sure: false }));
+      return;
+    }
     const summary = this.open(start, path, context);
     summary.listeners?.push(listener);
     for (const outcome of summary.outcomes.slice()) listener(outcome);
   }
 
   reach(summary: Summary, reach: Reach): void {
-    if (reach.value.op === "literal") return;
+    if (reach.value.op === "literal" || (!reach.sure && summary.isSaturated)) return;
     const seen = summary.seen as Map<Value, Reach[]>;
     const earlier = seen.get(reach.value);
     if (earlier?.some((other) => covers(other, reach))) return;
@@ -109,13 +130,23 @@ export class Summaries {
       Object.assign(reach, { path: this.whole, sure: false, since: 0, change: reach.change && "part" });
       if (earlier.some((other) => covers(other, reach))) return;
     }
-    if (++summary.steps > STEPS_PER_SUMMARY || --this.budget < 0) {
-      this.giveUp(summary, reach);
-      return;
-    }
+    if (!this.spend(summary, reach)) return;
     if (earlier) earlier.push(reach);
     else seen.set(reach.value, [reach]);
     this.queue.push(summary, reach);
+  }
+
+  /** Pays for one step. Out of budget, it gives the summary up and is false. */
+  spend(summary: Summary, reach: Reach): boolean {
+    const limit = summary.isSaturated ? STEPS_WHEN_SATURATED : STEPS_PER_SUMMARY;
+    if (summary.steps < limit && this.allowance > 0) {
+      summary.steps++;
+      this.allowance--;
+      this.budget--;
+      return true;
+    }
+    this.giveUp(summary, reach);
+    return false;
   }
 
   conclude(summary: Summary, outcome: Outcome): void {
@@ -142,6 +173,8 @@ export class Summaries {
       if (isKnown()) return;
     }
     outcomes.push(outcome);
+    const bit = (EVERY_OUTCOME as readonly string[]).indexOf(outcome.kind);
+    if (bit >= 0 && outcome.path.isWhole) summary.kinds |= 1 << bit;
     for (const listener of summary.listeners ?? []) this.news.push(() => listener(outcome));
   }
 
@@ -159,8 +192,9 @@ export class Summaries {
 
   /** Out of budget: anything may follow. */
   private giveUp(summary: Summary, reach: Reach): void {
+    if (summary.isSaturated) return;
     const lost = { path: this.whole, sure: false, target: undefined, change: undefined, through: undefined };
-    for (const kind of ["result", "effect", "store", "throws", "thrown"] as const) {
+    for (const kind of EVERY_OUTCOME) {
       this.conclude(summary, { ...lost, kind, reach, at: reach.value });
     }
   }

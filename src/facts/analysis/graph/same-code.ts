@@ -44,9 +44,7 @@ export function sameCode(left: readonly Expr[], right: readonly Expr[], survey: 
     }
     if (a.op !== b.op || detailOf(a) !== detailOf(b) || variantOf(a) !== variantOf(b)) return false;
     if (a.op === "assign" && b.op === "assign" && a.declares && b.declares && a.variable !== b.variable) {
-      // A variable that is also assigned elsewhere outlives the arm, so its name matters.
-      const declaredOnce = (variable: Variable) => !variable.binding && survey.usage(variable).initial !== undefined;
-      if (declaredOnce(a.variable) && declaredOnce(b.variable)) renamed.set(a.variable, b.variable);
+      if (!a.variable.binding && !b.variable.binding) renamed.set(a.variable, b.variable);
     }
     if ("variable" in a && "variable" in b && !matches(a.variable, b.variable)) return false;
     if (a.op === "exit" && b.op === "exit") return matches(a.label, b.label);

@@ -60,7 +60,7 @@ export class Debts {
       if (relation === "same" && item.sure) return { ...debt, read: value };
       if ((relation && relation !== "different") || this.mayReadUnseen(value, state)) debt.doubt ??= value;
       if (value.op === "param" && value.unit === binding && !item.inCallee) debt.params.add(value);
-      else this.trace(item, items);
+      else this.trace(item, items, state);
       if (relation !== "different" || !read) continue;
       // Other state may hold what was read from this one.
       for (const write of this.accesses.writesTo(read.state, MOST_WRITES)) {
@@ -90,7 +90,7 @@ export class Debts {
     return !!takesWhole && value.inputs.some(isHolder);
   }
 
-  private trace(item: Item, items: Item[]): void {
+  private trace(item: Item, items: Item[], state: State): void {
     const { graph, heap, dispatcher, doubts } = this.analysis;
     const { value, key } = item;
     const add = (next: Value | undefined, sure: boolean, nextKey?: string, inCallee = item.inCallee) => {
@@ -139,9 +139,15 @@ export class Debts {
         for (const input of value.inputs) add(input, false);
         break;
       case "call":
-      case "construct":
-        this.traceCall(value, key, dispatcher.only(value), add);
+      case "construct": {
+        // A method of another instance reads that instance's field.
+        const isOnOther =
+          state.name?.startsWith("this.") && this.accesses.resolved(value.input(RECEIVER)).op !== "receiver";
+        this.traceCall(value, key, dispatcher.only(value), (next, sure, nextKey, inCallee) =>
+          add(next, sure && !(inCallee && isOnOther), nextKey, inCallee),
+        );
         break;
+      }
       case "choice":
         add(value.inputs[0], !doubts.mayDecideNothing(value));
         for (const thrower of value.inputs.length === 0 ? (value.catcher?.throwers ?? []) : []) add(thrower, false);
