@@ -84,7 +84,7 @@ export class SampledBosatsu implements Sampled {
       const left = [...args];
       return groups.map((group) => left.splice(0, group.params.length));
     };
-    return {
+    const runnable: Runnable<Input> = {
       inputs,
       constants: this.constantsOf(global),
       probes: [...probes.values()],
@@ -97,6 +97,8 @@ export class SampledBosatsu implements Sampled {
           runs.push(this.run(global, grouped(args), branches));
           if (runs.at(-1)?.ending === "stopped") break;
         }
+        // Where the result's type is not declared, one run shows it.
+        runnable.isVoid ||= runs.some((run) => run.ending === "returned" && run.result === "()");
         return runs;
       },
       print: (args) =>
@@ -105,6 +107,7 @@ export class SampledBosatsu implements Sampled {
           .map((group) => `(${group.map(({ text }) => text).join(", ")})`)
           .join(""),
     };
+    return runnable;
   }
 
   /** Top-level values are evaluated too, for a limit that is written as `mul(10, 100)`. */
