@@ -197,3 +197,65 @@ test("takes the guard's passing answer from `gives`", () => {
     bad: "writes balance although isBlocked refused",
   });
 });
+
+test("no way of changing state slips past the guard", () => {
+  const ways = {
+    push: "app.list.push(1);",
+    pop: "app.list.pop();",
+    splice: "app.list.splice(0, 1);",
+    sort: "app.list.sort();",
+    truncate: "app.list.length = 0;",
+    clear: "app.map.clear();",
+    deleted: "delete app.free[mode];",
+    assigned: "Object.assign(app, { n: 1 });",
+    defined: "Object.defineProperty(app, 'n', { value: 1 });",
+    reflected: "Reflect.set(app, 'n', 1);",
+    destructured: "[app.n] = [1];",
+    element: "for (const row of app.rows) row.n = 1;",
+    each: "app.rows.forEach((row) => { row.n = 1; });",
+    found: "const row = app.rows.find((each) => each.n > 0); if (row) row.n = 1;",
+    filtered: "for (const row of app.rows.filter((each) => each.n > 0)) row.n = 1;",
+    values: "for (const row of Object.values(app.byName)) row.n = 1;",
+    mapped: "app.map.get(mode)!.n++;",
+    shallowCopy: "const copy = { ...app }; copy.list.push(1);",
+    listCopy: "[...app.rows][0].n = 1;",
+    boxed: "const box = { inner: app }; box.inner.n = 1;",
+    either: "(mode ? app : { n: 0 }).n = 1;",
+    imported: "other.poke(app);",
+    table: "actions[mode]();",
+    bound: "bump.bind(null)();",
+    applied: "bump.call(null);",
+    made: "bumper();",
+    chained: "await Promise.resolve(1).then(() => bump());",
+    together: "await Promise.all(xs.map(async () => bump()));",
+    promised: "await new Promise((done) => { bump(); done(1); });",
+    constructed: "new Poker();",
+    structural: "const poker: { poke(): void } = JSON.parse(mode); poker.poke();",
+    accessor: "const lazy = { get value() { bump(); return 1; } }; console.log(lazy.value);",
+    generator: "for (const _ of steps()) console.log(1);",
+    recursive: "deep(9);",
+    handed: "send(app);",
+  };
+  const code = `import * as other from "./other.ts"; import { send } from "library";
+    type Row = { n: number };
+    const app = { n: 0, list: [1], rows: [] as Row[], map: new Map<string, Row>(), byName: {} as Record<string, Row>, free: {} as any };
+    const allowed = () => Math.random() < 0.5;
+    function bump() { app.n++; }
+    const actions: Record<string, () => void> = { bump };
+    const bumper = (() => () => bump())();
+    class Poker { constructor() { bump(); } poke() { bump(); } }
+    function* steps() { bump(); yield 1; }
+    function deep(n: number) { if (n === 0) bump(); else deep(n - 1); }
+    ${Object.entries({ ...ways, none: "console.log(app.list.length, app.rows.map((row) => row.n));" })
+      .map(
+        ([name, way]) =>
+          `export async function m_${name}(mode: string, xs: number[]) { ${way} if (allowed()) app.n = 2; }`,
+      )
+      .join("\n")}`;
+  const found = verdictsOf({
+    "bank.ts": code,
+    "other.ts": "export function poke(target: { n: number }) { target.n = 1; }",
+    "flows.yaml": "flows: { name: f, package: bank.ts, mutations: m_*, guard: allowed, write: app }",
+  });
+  expect(Object.keys(found).filter((name) => found[name] === "instance")).toEqual(["m_none"]);
+});

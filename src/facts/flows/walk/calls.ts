@@ -168,6 +168,7 @@ function enter(walk: Walk, call: Invocation, callee: Value & { kind: "closure" }
         `${fn.name ?? "a function"} ${fn.mode === "generator" ? "is a generator" : "is called too deeply to follow"}`,
       );
     }
+    walk.doubt(start, site, `${fn.name ?? "a function"} was not followed to its end`);
     const hides = walk.package.pure || args.some((arg) => isLive(start, arg));
     return [{ path: start, value: { ...walk.unknown(ANYWHERE), blurred: true, hides } }];
   }
