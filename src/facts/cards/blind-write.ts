@@ -116,7 +116,7 @@ class Judge {
       isUpdate,
       callers: [],
     });
-    if (at.unit.fn.role === "constructor" && state.name?.startsWith("this."))
+    if (isConstructor(at.unit) && state.name?.startsWith("this."))
       return judged("fails", `It gives ${name} its first value.`);
     const value = this.debts.of(values, state, at.place.unit);
     if (value.read)
@@ -223,6 +223,10 @@ class Judge {
     return this.readsNearby(write, state).find((read) => read.at.id < write.id && mayThrow(read))?.at;
   }
 }
+
+/** A plain function with a capital letter and a `this` is one by convention. */
+const isConstructor = ({ fn }: Unit) =>
+  fn.role === "constructor" || (fn.role === undefined && !!fn.receiver && /(^|\.)[A-Z][^.]*$/.test(fn.name ?? ""));
 
 /** The nearest test that a gate depends on. */
 function conditionOf(gate: Value | undefined): Value | undefined {

@@ -96,7 +96,9 @@ function whyNot(unit: Unit, options: Option[], analysis: Analysis): Finding {
     const reason = text === undefined ? variesBecause(at, analysis, 0) : undefined;
     if (reason) return fails(`The result ${reason.note}.`, [reason]);
   }
-  const thrown = unit.values.find(({ op, catcher, gate }) => op === "throw" && !catcher && !analysis.results.isDoubtful(gate));
+  const thrown = unit.values.find(
+    ({ op, catcher, gate }) => op === "throw" && !catcher && !analysis.results.isDoubtful(gate),
+  );
   if (thrown) return fails("A path throws instead of returning.", [stepAt(thrown, "throws")]);
   const lost = options.find(({ text }) => text === undefined) ?? options[0];
   return unknown(

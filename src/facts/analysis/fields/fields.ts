@@ -229,9 +229,11 @@ class Unseen {
       return stepAt(loss.at, `a ${struct.name} ${LOSSES[loss.why]}`);
     if (struct.exposed && !isPrivate)
       return { file: owner.file, line: struct.line, note: `code outside the program can use ${struct.name}` };
-    const skipped = this.analysis.graph.skippedReads.get(field.name);
+    const skipped = this.analysis.graph.skippedReads
+      .get(field.name)
+      ?.find(({ file, type }) => (type?.structs ? withBases(type.structs).has(struct) : file === owner.file));
     return skipped
-      ? { ...skipped, note: "may be read by code that cannot be reached" }
+      ? { file: skipped.file, line: skipped.line, note: "may be read by code that cannot be reached" }
       : this.blindSpots.get(owner.name);
   }
 }

@@ -7,6 +7,7 @@ import type { Step } from "./step.ts";
 import type { Outcome } from "./summaries.ts";
 
 const MOST_CALLEES = 12;
+const MOST_BESIDE_UNSEEN = 3;
 
 /** Where influence enters a function that is called. */
 type Entrance = (unit: Unit) => { start: Value; path: Path; sure: boolean }[];
@@ -98,6 +99,7 @@ export class Calls {
       const differs = open || units.length > 1 || units.some((unit) => unit.free.size > 0);
       const chooses = step.if(path.isWhole && differs);
       chooses.flow();
+      if (open && !call.unit.package.pure) chooses.end("effect");
       this.decided(chooses);
     }
   }
@@ -107,19 +109,27 @@ export class Calls {
     const { units, open } = dispatch;
     if (!step.sure && summary.isSaturated) return;
     if (open) this.unseen(step, dispatch, givesResult);
-    if (units.length > MOST_CALLEES || (open && units.length > 0 && !step.sure && !call.unit.package.pure)) {
+    const isBlurred = open && !call.unit.package.pure && units.length > (step.sure ? MOST_BESIDE_UNSEEN : 0);
+    if (isBlurred || units.length > (step.sure ? MOST_CALLEES : MOST_BESIDE_UNSEEN)) {
+      // So many functions can run, besides unseen ones, that this is a callback in all but name.
+      if (isBlurred && units.some((unit) => entrance(unit).some(({ start }) => start.users.length > 0)))
+        step.end("effect");
       step.lose();
       return;
     }
     // Unless each callee can really be the one, a use is certain only once all of them have one.
     const unproven = new Set(dispatch.eachIsReal || units.length === 1 ? [] : units);
     const waiting: Outcome[] = [];
+    // Handing it to a callee that can be unseen code is a use, unless a callee that we know may ignore it.
+    const perhapsIgnoring = new Set(open && step.sure && !call.unit.package.pure ? units : []);
     for (const unit of units) {
       if (!step.all.spend(summary, step.reach)) return;
       const context = this.dispatcher.contextOf(call, unit, summary.context);
       for (const { start, path, sure } of entrance(unit)) {
         step.all.listen(start, path, context, (outcome) => {
           if (outcome.kind === "result" && !givesResult) return;
+          if (outcome.kind !== "result" && perhapsIgnoring.delete(unit) && perhapsIgnoring.size === 0)
+            step.end("effect");
           const isSure = sure && outcome.sure;
           if ((!isSure && summary.isSaturated) || !step.all.spend(summary, step.reach)) return;
           if (isSure && unproven.delete(unit) && unproven.size === 0) {
@@ -163,7 +173,8 @@ export class Calls {
       // An async function's error is thrown wherever its result is awaited, or else reported.
       if (mode === "async") happens.end("effect");
       if (kind === "throws") happens.if(mode !== "async").raise();
-      else happens.if(mode !== "async").hurl(path);} else if (!target) happens.end(kind);
+      else happens.if(mode !== "async").hurl(path);
+    } else if (!target) happens.end(kind);
     else if (this.isOutOfScope(target, call.unit)) happens.end("store");
     else if (kind === "assigned") this.assigned(happens, target, path);
     else {

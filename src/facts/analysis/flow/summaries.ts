@@ -7,11 +7,13 @@ import { Path } from "./paths.ts";
 const MOST_PATHS = 6;
 const MOST_OUTCOMES = 24;
 /** How many different paths and contexts one input is summarised for. */
-const MOST_SUMMARIES = 16;
+const MOST_SUMMARIES = 64;
 const STEPS_PER_SUMMARY = 3000;
-const STEPS_WHEN_SATURATED = 300;
+const STEPS_WHEN_SATURATED = 150;
+/** Short certain paths are followed whatever is left of the budget. */
+const STEPS_ALWAYS_ALLOWED = 40;
 /** For one question, with all the summaries that it opens; and the same once the program's budget is spent. */
-const STEPS_PER_QUESTION = 30_000;
+const STEPS_PER_QUESTION = 60_000;
 const STEPS_PER_LATE_QUESTION = 150;
 const EVERY_OUTCOME = ["result", "effect", "store", "throws", "thrown"] as const;
 
@@ -111,9 +113,18 @@ export class Summaries {
 
   listen(start: Value, path: Path, context: Context, listener: (outcome: Outcome) => void): void {
     const known = this.known.get(start) ?? [];
-    const isPlain = path.isWhole && context === NO_CONTEXT;
-    if (!isPlain && known.length >= MOST_SUMMARIES && !known.some((each) => each.path === path && each.context === context)) {
-      this.listen(start, this.whole, NO_CONTEXT, (outcome) => listener({ ...outcome, sure: false }));
+    const isPlain = (path.isWhole || path.buried) && context === NO_CONTEXT;
+    if (
+      !isPlain &&
+      known.length >= MOST_SUMMARIES &&
+      !known.some((each) => each.path === path && each.context === context)
+    ) {
+      // A function that is known to use what it captured is used by whatever uses the function.
+      const isFunction = typeof path.first === "object" && context.closed.size === 0;
+      this.listen(start, this.whole, NO_CONTEXT, (outcome) =>
+        listener(isFunction && outcome.kind !== "result" ? outcome : { ...outcome, sure: false }),
+      );
+      if (isFunction) this.listen(start, this.buried, NO_CONTEXT, listener);
       return;
     }
     const summary = this.open(start, path, context);
@@ -139,7 +150,7 @@ export class Summaries {
   /** Pays for one step. Out of budget, it gives the summary up and is false. */
   spend(summary: Summary, reach: Reach): boolean {
     const limit = summary.isSaturated ? STEPS_WHEN_SATURATED : STEPS_PER_SUMMARY;
-    if (summary.steps < limit && this.allowance > 0) {
+    if (summary.steps < limit && (this.allowance > 0 || (reach.sure && summary.steps < STEPS_ALWAYS_ALLOWED))) {
       summary.steps++;
       this.allowance--;
       this.budget--;

@@ -1,4 +1,5 @@
-import { type Call, ELEMENT, type Entry, type Expr, type Key, type Program } from "../../form.ts";
+import { remembered } from "../../../model/order.ts";
+import { type Call, ELEMENT, type Entry, type Expr, type Key, type Program, type Type } from "../../form.ts";
 import { fold, VARIES } from "../operators.ts";
 import { forEachUnder } from "../tree.ts";
 import { Control } from "./control.ts";
@@ -14,8 +15,8 @@ export interface Graph {
   size: number;
   /** What the packages hand to code outside the program. */
   exposed: Value[];
-  /** For each key, a place where only unreachable code reads it. */
-  skippedReads: Map<string, { file: string; line: number }>;
+  /** For each key, the places where unreachable code reads it. */
+  skippedReads: Map<string, { file: string; line: number; type: Type | undefined }[]>;
 }
 
 export function buildGraph(program: Program): Graph {
@@ -300,8 +301,9 @@ class Builder {
     const { file } = this.unit.package;
     if (root.op === "literal") return this.at.undefined;
     forEachUnder(root, (expr) => {
-      if (expr.op === "get" && typeof expr.key === "string")
-        this.graph.skippedReads.set(expr.key, { file, line: expr.line });
+      if (expr.op !== "get" || typeof expr.key !== "string") return;
+      const type = expr.object.type ?? (expr.object.op === "variable" ? expr.object.variable.type : undefined);
+      remembered(this.graph.skippedReads, expr.key, () => []).push({ file, line: expr.line, type });
     });
     return this.at.undefined;
   }
