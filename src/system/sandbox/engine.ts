@@ -102,12 +102,14 @@ export class Engine {
   evaluate(script: string, fuel: number): Outcome {
     this.fuel = fuel;
     this.stop = undefined;
-    this.work += WORK.script + script.length * WORK.compiledCharacter;
+    this.work += WORK.script;
+    const before = this.work;
+    this.work += script.length * WORK.compiledCharacter;
     const result = this.context.evalCode(script, "script", { type: "global" });
     const outcome = result.error ? this.thrown(result.error) : result.value.consume((value) => this.settled(value));
     if (this.heap.overflowed()) return { ending: "stopped", reason: REASONS.stack };
     return (
-      this.stop ?? (outcome.ending === "returned" ? { ...outcome, work: (fuel - this.fuel) * WORK.fuel } : outcome)
+      this.stop ?? (outcome.ending === "returned" ? { ...outcome, work: Math.round(this.work - before) } : outcome)
     );
   }
 

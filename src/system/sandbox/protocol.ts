@@ -15,7 +15,7 @@ export interface ResolvedModule {
 }
 
 export type Outcome =
-  /** `work` is the fuel that it burnt, in units of about a microsecond. */
+  /** `work` is what it took to parse and run, in units of about a microsecond. */
   | { ending: "returned"; value: string; work?: number }
   | { ending: "threw"; error: string }
   /** `needs` is a module that sealed code asked for. Load it, and try again. */

@@ -15,7 +15,7 @@ import {
   type WorkerSetup,
 } from "./protocol.ts";
 
-const STARTUP_MS = 60_000;
+const STARTUP_MS = 10_000;
 /** The clock is only a backstop, for loops over built-ins that are slow and burn little fuel. */
 const BACKSTOP = { leastMs: 4000, msPerFuel: 8 };
 const WORK = { start: 120_000, message: 60, backstop: 200_000 };
@@ -139,17 +139,21 @@ export class Sandbox {
 }
 
 const POLL_MS = 250;
+/** For a worker that has died, and so uses no processor time. */
+const MOST_WALL_PER_CPU = 15;
 
+/** Patience is in processor time, so that a busy machine does not change what is reported. */
 function nextReply({ port, signals }: Thread, patienceMs: number): Reply | undefined {
-  let progress = Atomics.load(signals, SIGNAL.progress);
-  for (let waited = 0; waited < patienceMs; ) {
+  let stuck: { progress: number; since: NodeJS.CpuUsage; polls: number } | undefined;
+  for (;;) {
     const seen = Atomics.load(signals, SIGNAL.toHost);
     const received = receiveMessageOnPort(port);
     if (received) return received.message;
     if (Atomics.wait(signals, SIGNAL.toHost, seen, POLL_MS) !== "timed-out") continue;
-    const latest = Atomics.load(signals, SIGNAL.progress);
-    waited = latest === progress ? waited + POLL_MS : 0;
-    progress = latest;
+    const progress = Atomics.load(signals, SIGNAL.progress);
+    if (stuck?.progress !== progress) stuck = { progress, since: process.cpuUsage(), polls: 0 };
+    const { user, system } = process.cpuUsage(stuck.since);
+    if ((user + system) / 1000 > patienceMs || ++stuck.polls * POLL_MS > patienceMs * MOST_WALL_PER_CPU)
+      return undefined;
   }
-  return undefined;
 }
