@@ -57,7 +57,8 @@ export class Manifests {
   entryPoints(manifest: Manifest, files: readonly string[]): Map<string, string> {
     const { folder, json } = manifest;
     const own = files.filter((file) => isBelow(file, folder));
-    const everything = (why: string): Map<string, string> => new Map(own.filter((file) => this.mayBuild(manifest, file)).map((file) => [file, why]));
+    const everything = (why: string): Map<string, string> =>
+      new Map(own.filter((file) => this.mayBuild(manifest, file)).map((file) => [file, why]));
     if (!json) return everything("its package.json cannot be read");
     const published = typeof json.publishConfig === "object" ? (json.publishConfig as typeof json) : undefined;
     const declared = [json, published ?? {}].flatMap((each) => entryFields(each, [...ENTRY_KEYS, "exports"]));
