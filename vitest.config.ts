@@ -8,5 +8,6 @@ export default defineConfig({
     pool: "forks",
     isolate: false,
     maxWorkers: "100%",
+    experimental: { fsModuleCache: true },
   },
 });
