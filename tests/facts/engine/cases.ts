@@ -60,7 +60,9 @@ export function testCases(language: "typescript" | "bosatsu", cases: Case[], sta
         list.flatMap((fact: string) => {
           const sites = sitesOf(facts, fact);
           const why = sites.map(({ summary, trail }) => `${summary} [${trail.at(-1)?.note}]`).join(" ");
-          return ALLOWED[wanted].includes(standingOf(sites)) ? [] : `${fact}: ${standingOf(sites)}, not ${wanted}. ${why}`;
+          return ALLOWED[wanted].includes(standingOf(sites))
+            ? []
+            : `${fact}: ${standingOf(sites)}, not ${wanted}. ${why}`;
         }),
       );
       expect(wrong).toEqual([]);

@@ -8,6 +8,7 @@ export const PARAMS = ["a", "b", "c"];
 const PRELUDE = `«interface S { x: number; y: number; z: number }»
 let n = 0;
 let m = 0;
+«export »function start(a«: number», b«: number») { n = a; m = b; }
 class Box { «v: number; w: number;» constructor(v«: number», w«: number») { this.v = v; this.w = w; } put(v«: number») { this.v = v; } get both() { return this.v + this.w; } }
 const id = (o«: any») => o;
 const fill = (o«: any», v«: number») => { o.x = v; };
@@ -31,11 +32,14 @@ export function makeProgram(random: () => number): { source: string; script: str
   const oneOf = (options: (false | undefined | (() => string))[]) => (pick(options.filter(Boolean)) as () => string)();
   const some = (names: string[], make: (name: string) => string) => names.length > 0 && (() => make(pick(names)));
   let [names, current] = [0, 0];
-  const field = () => pick(["x", "x", "y", "z"]);
+  // In some programs nothing names z, and in some of those nothing takes an object whole.
+  const [namesAll, takesWhole] = [random() < 0.4, random() < 0.5];
+  const field = () => pick(namesAll ? ["x", "y", "z"] : ["x", "x", "y"]);
   const state = () => pick(["n", "m"]);
 
   function number(scope: Scope, depth = 0): string {
-    if (depth > 1 || random() < 0.35) return random() < 0.3 ? String(below(4)) : pick([...scope.numbers, ...scope.variables]);
+    if (depth > 1 || random() < 0.35)
+      return random() < 0.3 ? String(below(4)) : pick([...scope.numbers, ...scope.variables]);
     const next = () => number(scope, depth + 1);
     return oneOf([
       () => `(${next()} ${pick(["+", "-", "*"])} ${next()})`,
@@ -45,7 +49,14 @@ export function makeProgram(random: () => number): { source: string; script: str
       current > 0 && (() => `f${below(current)}(${next()}, ${next()}, ${next()})`),
       some(scope.objects, (name) => `${name}.${field()}`),
       some(scope.objects, (name) => pick([`id(${name}).${field()}`, `peek(${name}, "${field()}")`])),
-      some(scope.lists, (name) => pick([`${name}.length`, `(${name}[${below(2)}] ?? 0)`, `${name}.reduce((t, e) => t + e, 0)`, `${name}.filter((e) => e > ${next()}).length`])),
+      some(scope.lists, (name) =>
+        pick([
+          `${name}.length`,
+          `(${name}[${below(2)}] ?? 0)`,
+          `${name}.reduce((t, e) => t + e, 0)`,
+          `${name}.filter((e) => e > ${next()}).length`,
+        ]),
+      ),
       some(scope.boxes, (name) => `${name}.${pick(["v", "w", "both"])}`),
       some(scope.closures, (name) => `${name}(${next()})`),
     ]);
@@ -74,33 +85,70 @@ export function makeProgram(random: () => number): { source: string; script: str
     return oneOf([
       declare("variables", (name) => `let ${name} = ${value()};`),
       declare("objects", (name) => `const ${name}«: S» = ${literal()};`),
-      some(scope.objects, (other) => declare("objects", (name) => `const ${name}«: any» = ${pick([other, `id(${other})`, `{ ...${other}, y: 1 }`, `[${other}][0]`, `${value()} ? ${other} : ${pick(scope.objects)}`])};`)()),
+      some(scope.objects, (other) =>
+        declare(
+          "objects",
+          (name) =>
+            `const ${name}«: any» = ${pick([other, `id(${other})`, takesWhole ? `{ ...${other}, y: 1 }` : other, `[${other}][0]`, `${value()} ? ${other} : ${pick(scope.objects)}`])};`,
+        )(),
+      ),
       declare("lists", (name) => `const ${name}«: number[]» = [${value()}, ${value()}];`),
       declare("boxes", (name) => `const ${name} = new Box(${value()}, ${value()});`),
-      nests && declare("closures", (name) => `const ${name} = (q${names}«: number»)«: number» => {\n${block({ ...scope, inLoop: false, numbers: [...scope.numbers, `q${names}`] }, depth + 1)}\nreturn ${value()};\n};`),
+      nests &&
+        declare(
+          "closures",
+          (name) =>
+            `const ${name} = (q${names}«: number»)«: number» => {\n${block({ ...scope, inLoop: false, numbers: [...scope.numbers, `q${names}`] }, depth + 1)}\nreturn ${value()};\n};`,
+        ),
       () => `${pick(scope.variables)} ${pick(["=", "=", "+="])} ${value()};`,
       some(scope.objects, (name) => pick([`${name}.${field()} = ${value()};`, `fill(${name}, ${value()});`])),
-      some(scope.lists, (name) => pick([`${name}.length < 5 && ${name}.push(${value()});`, `${name}[0] = ${value()};`, `${name}.reverse();`])),
+      some(scope.lists, (name) =>
+        pick([`${name}.length < 5 && ${name}.push(${value()});`, `${name}[0] = ${value()};`, `${name}.reverse();`]),
+      ),
       some(scope.boxes, (name) => `${name}.put(${value()});`),
       some(scope.closures, (name) => `${name}(${value()});`),
       random() < 0.5 && (() => `${state()} = ‹wrote(LINE, ›${value()}‹)›;`),
-      random() < 0.3 && (() => `console.log(${random() < 0.1 && scope.objects[0] ? pick(scope.objects) : value()});`),
+      random() < 0.3 &&
+        (() => `console.log(${takesWhole && random() < 0.3 && scope.objects[0] ? pick(scope.objects) : value()});`),
       random() < 0.3 && (() => `check(${value()});`),
       depth > 0 && (() => pick([`return ${value()};`, `return ${below(2)};`, `throw ${value()};`])),
       scope.inLoop && (() => `if (${test(scope)}) ${pick(["break", "continue"])};`),
       nests && (() => `if (${test(scope)}) ${inner()}`),
       nests && (() => (random() < 0.4 ? twice(inner()) : twice(inner(), inner()))),
       nests && (() => `for (let i = 0; i < Math.min(3, ${number(scope, 2)}); i++) ${inner({ inLoop: true })}`),
-      nests && some(scope.lists, (name) => `for (const e${++names} of ${name}) ${inner({ inLoop: true, numbers: [...scope.numbers, `e${names}`] })}`),
-      nests && some(scope.lists, (name) => `${name}.forEach((e${++names}) => ${inner({ inLoop: false, numbers: [...scope.numbers, `e${names}`] })});`),
-      nests && (() => `try ${inner()} ${pick([`catch (e«: any») ${inner({ numbers: [...scope.numbers, "e"] })}`, `finally ${inner()}`])}`),
-      nests && random() < 0.5 && (() => `switch (${value()}) {\ncase 0: ${inner()}${pick(["", "\nbreak;"])}\ndefault: ${inner()}${pick(["", "\nbreak;"])}\ncase 1: ${inner()}\n}`),
+      nests &&
+        some(
+          scope.lists,
+          (name) =>
+            `for (const e${++names} of ${name}) ${inner({ inLoop: true, numbers: [...scope.numbers, `e${names}`] })}`,
+        ),
+      nests &&
+        some(
+          scope.lists,
+          (name) =>
+            `${name}.forEach((e${++names}) => ${inner({ inLoop: false, numbers: [...scope.numbers, `e${names}`] })});`,
+        ),
+      nests &&
+        (() =>
+          `try ${inner()} ${pick([`catch (e«: any») ${inner({ numbers: [...scope.numbers, "e"] })}`, `finally ${inner()}`])}`),
+      nests &&
+        random() < 0.5 &&
+        (() =>
+          `switch (${value()}) {\ncase 0: ${inner()}${pick(["", "\nbreak;"])}\ndefault: ${inner()}${pick(["", "\nbreak;"])}\ncase 1: ${inner()}\n}`),
     ]);
   }
 
   const functions = Array.from({ length: FUNCTIONS }, (_, index) => {
     current = index;
-    const scope: Scope = { numbers: [], variables: [...PARAMS], objects: [], lists: [], boxes: [], closures: [], inLoop: false };
+    const scope: Scope = {
+      numbers: [],
+      variables: [...PARAMS],
+      objects: [],
+      lists: [],
+      boxes: [],
+      closures: [],
+      inLoop: false,
+    };
     const body = Array.from({ length: 1 + below(7) }, () => statement(scope, 0)).join("\n");
     return `«export »function f${index}(${PARAMS.map((name) => `${name}«: number»`).join(", ")})«: number» {\n${body}\nreturn ${number(scope)};\n}`;
   });

@@ -6,7 +6,11 @@ export function bump() { n += 1; }
 function get() { return n; }
 function put(v: number) { n = v; }
 declare const store: { get(key: string): number; set(key: string, value: number): void };`;
-const f = (name: string, body: string, expected: Case[2]): Case => [name, `${MODULE}\nexport function f(p: number) { ${body} }`, expected];
+const f = (name: string, body: string, expected: Case[2]): Case => [
+  name,
+  `${MODULE}\nexport function f(p: number) { ${body} }`,
+  expected,
+];
 
 testCases(
   "typescript",
@@ -21,7 +25,9 @@ testCases(
     f("an update through helpers", "put(get() + 1);", { fails: [BLIND], false: ["blind-write put"] }),
     f("an update through an object", "const o = { was: n, step: p }; n = o.was + o.step;", { fails: [BLIND] }),
     f("the other field of that object", "const o = { was: n, step: p }; n = o.step;", { true: [BLIND] }),
-    f("an update through a list", "const all: number[] = []; all.push(n); n = all.length ? all[0]! : 0;", { false: [BLIND] }),
+    f("an update through a list", "const all: number[] = []; all.push(n); n = all.length ? all[0]! : 0;", {
+      false: [BLIND],
+    }),
     f("a write guarded by a read", "if (n > 9) n = 0;", { fails: [BLIND] }),
     f("a write after an early return", "if (get() < 9) return; n = 0;", { fails: [BLIND] }),
     f("a write after a check that throws", "if (n < 9) throw new Error('x'); n = 0;", { fails: [BLIND] }),
@@ -40,12 +46,14 @@ testCases(
         reset() { this.n = 0; }
         peek() { const seen = this.n; const step = this.step; return 1; }
         value() { return this.n; }
+        copy(other: C) { this.n = other.value(); }
         twice() { this.n = this.value() * 2; }
         later() { setTimeout(() => { this.n = this.n + 1; }, 1); }
       }`,
       {
         holds: ["blind-write C.reset", "detached-read C.peek"],
         fails: ["blind-write C.bump", "blind-write C.twice", "blind-write C.later", "detached-read C.value"],
+        true: ["blind-write C.copy"],
         false: ["blind-write C.constructor"],
       },
     ],
