@@ -12,7 +12,7 @@ export function lowerBosatsu(workspace: Workspace): form.Program {
 }
 
 /** The binding name of each top-level value. A name means its last binding; earlier ones are `name#2`, `name#3`… */
-export function bindingNames({ globals }: Package, uniqueName = nameMaker()): Map<Global, string> {
+function bindingNames({ globals }: Package, uniqueName: (wanted: string) => string): Map<Global, string> {
   return new Map(globals.toReversed().map((global) => [global, uniqueName(global.name)]));
 }
 
