@@ -13,13 +13,14 @@ test("every kind of function has a name", () => {
       export const api = { get(a: number) {}, nested: { put: (a: number) => {} } };
       export class Cart { constructor(a: number) {} add(a: number) {} static make(a: number) {} onTap = (a: number) => {}; }
       export namespace Tools { export function cut(a: number) {} }
+      export const store = Object.freeze({ load(a: number) {} });
       export function over(a: string): void;
       export function over(a: unknown) {}
       export default function (a: number) {}`,
     "b.js": "exports.one = function (a) {}; function Old() {} Old.prototype.two = function (a) {};",
   });
   expect(holding(facts, "unused-param").map((each) => each.replace(/ a$/, ""))).toEqual(
-    "Cart.add Cart.constructor Cart.make Cart.onTap Old.two Tools.cut api.get api.nested.put default one over plain plain.arrow plain.inner".split(
+    "Cart.add Cart.constructor Cart.make Cart.onTap Old.two Tools.cut api.get api.nested.put default one over plain plain.arrow plain.inner store.load".split(
       " ",
     ),
   );
@@ -108,6 +109,9 @@ test("module state, instance state and the config's methods are state", () => {
     export class Till { total = 0; clear() { this.total = 0; } add(n: number) { this.total += n; return this.total; } }
     export function overwrite(n: number) { store.get("k"); store.set("k", n); }
     export function increment() { store.set("k", store.get("k") + 1); }
+    export function Old(this: { size: number }) { this.size = 0; }
+    namespace Tools { export const cut = () => 1; }
+    export function mention() { Tools.cut; }
     export function persist(database: Db) { database.save(1); }`;
   const facts = analysed({ "a.ts": source }, { state: { read: ["store.get"], write: ["store.set", "Db.save"] } });
   const bindings = (kind: string) => holding(facts, kind).map((each) => each.split(" ")[0]);

@@ -69,6 +69,7 @@ export function lowerFunction(outer: Context, node: FunctionNode, membership: Me
     const value = lowerExpression(cx, body);
     fn.body = steps.length > 0 ? b.block([...steps, value]) : value;
   }
+  if (fn.receiver && isConstructorFunction(cx, node)) fn.role = "constructor";
   return fn;
 }
 
@@ -108,4 +109,15 @@ function conforms(cx: Context, node: FunctionNode): boolean {
   const typedNode = ts.isExpression(node) ? node : parent;
   const expected = ts.isExpression(typedNode) ? checker.getContextualType(typedNode) : undefined;
   return expected !== undefined && !(expected.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown));
+}
+
+/** By convention, a capitalised function that fills in `this` and returns nothing is called with `new`. */
+function isConstructorFunction({ ts, module }: Context, node: FunctionNode): boolean {
+  const isMember = ts.isPropertyAssignment(node.parent) || ts.isBinaryExpression(node.parent);
+  const name = ts.isFunctionDeclaration(node) || ts.isFunctionExpression(node) ? node.name?.text : undefined;
+  if (isMember || name === undefined || !/^[A-Z]\w*$/.test(name)) return false;
+  const { source } = module.file;
+  const isBorrowed = new RegExp(`\\b${name}\\.(?:call|apply|bind)\\b`).test(source.text);
+  const text = node.getText(source);
+  return !isBorrowed && /\bthis\.\w+\s*=[^=]/.test(text) && !/\breturn\b/.test(text);
 }

@@ -59,7 +59,10 @@ function isPlainType(ts: Compiler, node: ts.Node): boolean {
 }
 
 function isHolder(ts: Compiler, node: ts.Node): boolean {
-  return ts.isObjectLiteralExpression(node) || ts.isModuleDeclaration(node);
+  // In `const store = create(() => …)`, what the call holds is named after the constant.
+  const isMade = (ts.isCallExpression(node) || ts.isNewExpression(node)) && ts.isVariableDeclaration(node.parent);
+  const isTopLevel = isMade && ts.isSourceFile(node.parent.parent.parent.parent);
+  return isTopLevel || ts.isObjectLiteralExpression(node) || ts.isModuleDeclaration(node);
 }
 
 function ownName(ts: Compiler, node: ts.Node): string | undefined {

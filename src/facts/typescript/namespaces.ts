@@ -42,10 +42,17 @@ export function lowerNamespace(outer: Context, node: ts.ModuleDeclaration): Expr
   const { body } = node;
   if (!body || !holdsValues(ts, node)) return undefined;
   const b = at(outer, node);
-  const object = openContainer(outer, b, node);
+  const blocks = outer.world.checker.getSymbolAtLocation(node.name)?.declarations?.filter(ts.isModuleDeclaration) ?? [];
+  const exported = exportedNames(outer, node);
+  const isMutable = ({ parent }: ts.Identifier): boolean =>
+    (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)) && !(ts.getCombinedNodeFlags(parent) & ts.NodeFlags.Const);
+  // Made in one piece where that is possible, since a field that is set later looks like state.
+  const meaning = meaningOfName(outer, node.name.text);
+  const isAlone = meaning.kind === "variable" && meaning.declaration === node && blocks.length <= 1;
+  const isFixed = isAlone && !exported.some(isMutable) && !body.getText().includes(`${node.name.text}.`);
+  const object = isFixed ? (here: Builder): Expr => readMeaning(outer, here, meaning) : openContainer(outer, b, node);
   // What any block of this namespace exports is in scope in all of them.
   const shared = new Scope(outer.scope);
-  const blocks = outer.world.checker.getSymbolAtLocation(node.name)?.declarations?.filter(ts.isModuleDeclaration) ?? [];
   for (const { text } of [node, ...blocks].flatMap((block) => exportedNames(outer, block)))
     shared.names.set(text, { kind: "member", object, key: text });
 
@@ -53,16 +60,12 @@ export function lowerNamespace(outer: Context, node: ts.ModuleDeclaration): Expr
   const statements = ts.isModuleBlock(body) ? body.statements : [body as ts.ModuleDeclaration];
   if (ts.isModuleBlock(body)) declareBody(cx, statements);
   else declareName(cx, (body as ts.ModuleDeclaration).name as ts.Identifier);
-  const exported = exportedNames(cx, node);
   // An exported variable that can change lives only in the object, where others assign it.
-  const isVariable = ({ parent }: ts.Identifier): boolean =>
-    ts.isVariableDeclaration(parent) || ts.isBindingElement(parent);
-  for (const name of exported)
-    if (isVariable(name) && !(ts.getCombinedNodeFlags(name.parent) & ts.NodeFlags.Const))
-      cx.scope.names.delete(name.text);
+  for (const name of exported.filter(isMutable)) cx.scope.names.delete(name.text);
   for (const step of [...hoistedVariables(ts, cx.scope, b), ...lowerStatements(cx, statements)]) b.step(step);
-  for (const name of exported)
-    if (cx.scope.names.has(name.text)) b.step(b.set(object(b), name.text, lowerIdentifier(cx, name)));
+  const entries = exported.filter((name) => !isMutable(name)).map((name) => ({ key: name.text, value: lowerIdentifier(cx, name) }));
+  if (isFixed) return b.done(b.declare(meaning.variable, b.record(entries)));
+  for (const { key, value } of entries) b.step(b.set(object(b), key, value));
   const mergesAcrossBlocks = blocks.length > 1 && exported.some(({ parent }) => ts.isModuleDeclaration(parent));
   return b.done(mergesAcrossBlocks ? b.escape("merged namespaces", [object(b)]) : b.literal());
 }
