@@ -45,7 +45,8 @@ export function lowerNamespace(outer: Context, node: ts.ModuleDeclaration): Expr
   const blocks = outer.world.checker.getSymbolAtLocation(node.name)?.declarations?.filter(ts.isModuleDeclaration) ?? [];
   const exported = exportedNames(outer, node);
   const isMutable = ({ parent }: ts.Identifier): boolean =>
-    (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)) && !(ts.getCombinedNodeFlags(parent) & ts.NodeFlags.Const);
+    (ts.isVariableDeclaration(parent) || ts.isBindingElement(parent)) &&
+    !(ts.getCombinedNodeFlags(parent) & ts.NodeFlags.Const);
   // Made in one piece where that is possible, since a field that is set later looks like state.
   const meaning = meaningOfName(outer, node.name.text);
   const isAlone = meaning.kind === "variable" && meaning.declaration === node && blocks.length <= 1;
@@ -63,7 +64,9 @@ export function lowerNamespace(outer: Context, node: ts.ModuleDeclaration): Expr
   // An exported variable that can change lives only in the object, where others assign it.
   for (const name of exported.filter(isMutable)) cx.scope.names.delete(name.text);
   for (const step of [...hoistedVariables(ts, cx.scope, b), ...lowerStatements(cx, statements)]) b.step(step);
-  const entries = exported.filter((name) => !isMutable(name)).map((name) => ({ key: name.text, value: lowerIdentifier(cx, name) }));
+  const entries = exported
+    .filter((name) => !isMutable(name))
+    .map((name) => ({ key: name.text, value: lowerIdentifier(cx, name) }));
   if (isFixed) return b.done(b.declare(meaning.variable, b.record(entries)));
   for (const { key, value } of entries) b.step(b.set(object(b), key, value));
   const mergesAcrossBlocks = blocks.length > 1 && exported.some(({ parent }) => ts.isModuleDeclaration(parent));
