@@ -55,7 +55,9 @@ async function cost(spec: string): Promise<Row> {
 /** Undefined if the call names something that its module does not export. */
 async function outcomeInNode(exports: Record<string, unknown>, call: string): Promise<string | undefined> {
   try {
-    const result = await new Function("exports", `with (exports) return ${call}`)({ ...exports });
+    // zod exports a function named `undefined`.
+    const scope = { ...exports, undefined };
+    const result = await new Function("exports", `with (exports) return ${call}`)(scope);
     return `gives ${new Describer().describe(result)}`;
   } catch (error) {
     return error instanceof ReferenceError ? undefined : `throws ${new Describer().describe(error)}`;
