@@ -5,7 +5,7 @@ import type { Value } from "../graph/values.ts";
 import { ANY_KEY, type Escape, EVERY_KEY, type Thing } from "../heap/store.ts";
 import { withBases } from "./types.ts";
 
-const STEPS_PER_VALUE = 10;
+const STEPS_PER_VALUE = 4;
 const SPARE_STEPS = 100_000;
 
 /** Where sight of a struct's values was lost: they escape, or come from code that we do not see. */
@@ -17,17 +17,19 @@ export interface Loss {
 /** Which things can be values of which structs, however they are typed where they are made or read. */
 export class Holdings {
   readonly losses = new Map<Struct, Loss>();
+  private budget = 0;
   private readonly structs = new Map<Thing, Set<Struct>>();
   private readonly types = new Map<Thing, Set<Type>>();
   private readonly pending: [Thing, Type, Value][] = [];
   private readonly contents = new Map<Type, Type>();
+  private readonly mattering = new Map<Type, boolean>();
   private readonly lostTypes = new Set<Type>();
   private readonly closures = new Map<Type, Set<Struct>>();
 
-  /** Only the structs that are `wanted`, and those that they can be inside, are followed. */
+  /** Only the `relevant` structs are followed. */
   constructor(
     private readonly analysis: Analysis,
-    private readonly relevant: ReadonlySet<Struct>,
+    private readonly relevant: Set<Struct>,
   ) {
     const { graph, heap } = analysis;
     for (const [struct, instance] of heap.instancesOf)
@@ -37,10 +39,14 @@ export class Holdings {
         for (const type of value.held ?? []) for (const thing of heap.thingsOf(value)) this.link(thing, type, value);
       }
     }
-    let budget = graph.size * STEPS_PER_VALUE + SPARE_STEPS;
+    this.budget = graph.size * STEPS_PER_VALUE + SPARE_STEPS;
     for (let next = this.pending.pop(); next; next = this.pending.pop()) {
-      if (--budget < 0) this.lose(next[1], { at: next[2], why: "crowded" });
-      else this.descend(...next);
+      const [thing, type, at] = next;
+      if (thing.escape) this.lose(type, thing.escape);
+      else if (this.budget < 0) this.lose(type, { at, why: "crowded" });
+      // Everything inside a lost type is lost with it, so there is nothing more to find there.
+      if (this.lostTypes.has(type)) this.enrol(thing, type);
+      else this.descend(thing, type, at);
     }
   }
 
@@ -60,7 +66,8 @@ export class Holdings {
   }
 
   private link(thing: Thing, type: Type, at: Value): void {
-    if (!this.matters(type)) return;
+    this.budget--;
+    if (!remembered(this.mattering, type, () => this.matters(type))) return;
     if (thing.kind === "outside") this.lose(type, { at, why: "foreign" });
     else if (!this.types.get(thing)?.has(type)) {
       remembered(this.types, thing, () => new Set()).add(type);
@@ -68,19 +75,28 @@ export class Holdings {
     }
   }
 
-  private descend(thing: Thing, type: Type, at: Value): void {
-    if (thing.escape) this.lose(type, thing.escape);
+  /** Records that a thing is held as a type's structs, and returns those that are new for it. */
+  private enrol(thing: Thing, type: Type): Struct[] {
     const own = remembered(this.structs, thing, () => new Set());
-    const inside = (key: string, inner: Type) => {
-      for (const part of thing.slots.get(key)?.things ?? []) this.link(part, inner, at);
-    };
+    const added: Struct[] = [];
     for (const struct of remembered(this.closures, type, () => withBases(type.structs))) {
+      if (own.has(struct) || (thing.kind === "list" && !type.structs?.includes(struct))) continue;
       const isOtherVariant =
         struct.nominal &&
         thing.kind === "record" &&
         !thing.origin?.held?.some(({ structs }) => structs?.includes(struct));
-      if (own.has(struct) || isOtherVariant || (thing.kind === "list" && !type.structs?.includes(struct))) continue;
+      if (isOtherVariant) continue;
       own.add(struct);
+      added.push(struct);
+    }
+    return added;
+  }
+
+  private descend(thing: Thing, type: Type, at: Value): void {
+    const inside = (key: string, inner: Type) => {
+      for (const part of thing.slots.get(key)?.things ?? []) this.link(part, inner, at);
+    };
+    for (const struct of this.enrol(thing, type)) {
       for (const { name, type: inner } of struct.fields) {
         if (!inner || !this.matters(inner)) continue;
         for (const key of thing.kind === "open" ? [name, EVERY_KEY] : [name, ANY_KEY]) inside(key, inner);
@@ -112,7 +128,7 @@ export class Holdings {
     const field = struct.fields.find((each) => each.name === name) as Struct["fields"][number];
     return remembered(this.singleFields, field, () => {
       const carrier: Struct = { name: "", line: 0, fields: [field] };
-      (this.relevant as Set<Struct>).add(carrier);
+      this.relevant.add(carrier);
       return { structs: [carrier] };
     });
   }
