@@ -11,7 +11,7 @@ test("every kind of function has a name", () => {
     "a.ts": `
       export function plain(a: number) { function inner(a: number) {} const arrow = (a: number) => {}; }
       export const api = { get(a: number) {}, nested: { put: (a: number) => {} } };
-      export class Cart { constructor(a: number) {} add(a: number) {} static make(a: number) {} onTap = (a: number) => {}; }
+      export class Cart { constructor(a: number) {} add(a: number) {} static make(a: number) {} onTap = (a: number) => {}; shut = defer((a: number) => {}); }
       export namespace Tools { export function cut(a: number) {} }
       export const store = Object.freeze({ load(a: number) {} });
       export function over(a: string): void;
@@ -20,7 +20,7 @@ test("every kind of function has a name", () => {
     "b.js": "exports.one = function (a) {}; function Old() {} Old.prototype.two = function (a) {};",
   });
   expect(holding(facts, "unused-param").map((each) => each.replace(/ a$/, ""))).toEqual(
-    "Cart.add Cart.constructor Cart.make Cart.onTap Old.two Tools.cut api.get api.nested.put default one over plain plain.arrow plain.inner store.load".split(
+    "Cart.add Cart.constructor Cart.make Cart.onTap Cart.shut.callback Old.two Tools.cut api.get api.nested.put default one over plain plain.arrow plain.inner store.load".split(
       " ",
     ),
   );

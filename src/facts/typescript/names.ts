@@ -62,7 +62,8 @@ function isHolder(ts: Compiler, node: ts.Node): boolean {
   // In `const store = create(() => …)`, what the call holds is named after the constant.
   const isMade = (ts.isCallExpression(node) || ts.isNewExpression(node)) && ts.isVariableDeclaration(node.parent);
   const isTopLevel = isMade && ts.isSourceFile(node.parent.parent.parent.parent);
-  return isTopLevel || ts.isObjectLiteralExpression(node) || ts.isModuleDeclaration(node);
+  const isField = ts.isCallExpression(node) && ts.isPropertyDeclaration(node.parent);
+  return isTopLevel || isField || ts.isObjectLiteralExpression(node) || ts.isModuleDeclaration(node);
 }
 
 function ownName(ts: Compiler, node: ts.Node): string | undefined {
@@ -76,6 +77,9 @@ function ownName(ts: Compiler, node: ts.Node): string | undefined {
 function givenName(ts: Compiler, node: ts.Node): string | undefined {
   const { parent } = node;
   if (isTransparent(ts, parent)) return givenName(ts, parent);
+  // Unnamed, the callback in `close = defer(() => …)` would count as part of the constructor.
+  if (ts.isCallExpression(parent) && ts.isPropertyDeclaration(parent.parent) && ts.isFunctionLike(node))
+    return "callback";
   if (ts.isExportAssignment(parent)) return (node as ts.NamedDeclaration).name ? undefined : "default";
   if (ts.isVariableDeclaration(parent) || ts.isPropertyAssignment(parent) || ts.isPropertyDeclaration(parent))
     return parent.initializer === node ? spelling(ts, parent.name) : undefined;
