@@ -4,9 +4,9 @@ import type { Site } from "../../../src/facts/site.ts";
 import { examineTypeScript } from "./cases.ts";
 import { FUNCTIONS, makeProgram, PARAMS } from "./programs.ts";
 
-// For a long run: FACTS_PROGRAMS=5000 FACTS_SEED=2 npx vitest run tests/facts/engine/differential.test.ts
+// For a long run: FACTS_PROGRAMS=5000 FACTS_SEED=5000 npx vitest run tests/facts/engine/differential.test.ts
 const PROGRAMS = Number(process.env.FACTS_PROGRAMS ?? 40);
-const SEED = Number(process.env.FACTS_SEED ?? 1);
+const SEED = Number(process.env.FACTS_SEED ?? 1_000_000);
 const BATCH = 250;
 const INPUTS = [-1, 0, 1, 2, 3, 5];
 const TRIALS = 40;
@@ -110,10 +110,7 @@ test("no run of a generated program contradicts a fact about it", { timeout: 3_6
   const checked = new Map<string, number>();
   const witnesses = { claimed: 0, seen: 0 };
   for (let first = 0; first < PROGRAMS; first += BATCH) {
-    const seeds = Array.from(
-      { length: Math.min(BATCH, PROGRAMS - first) },
-      (_, index) => SEED * 1_000_000 + first + index,
-    );
+    const seeds = Array.from({ length: Math.min(BATCH, PROGRAMS - first) }, (_, index) => SEED + first + index);
     const programs = new Map(
       seeds.map((seed) => {
         const random = new Random(seed);

@@ -195,6 +195,11 @@ testCases("typescript", [
   used("captured by a timer", "setTimeout(() => console.log(p), 1);"),
   used("changed through a local object", "const o = { inner: q }; o.inner.x = p;"),
   perhapsUsed(
+    "decides a throw that cuts a body short",
+    "try { if (p) throw 1; console.log(1); } finally { return 1; }",
+  ),
+  perhapsUsed("decides whether a finalizer cancels a throw", "for (;;) { try { throw 1; } finally { if (p) break; } }"),
+  perhapsUsed(
     "stored in an object that was kept",
     "const o: any = {}; all.push(o); o.x = p;",
     "export const all: any[] = [];",

@@ -226,7 +226,8 @@ export class Control {
     at.rewind(mark);
     at.gate = entry;
     const deciders = [...pending.flat(), ...(end ? [end] : [])].map((arrival) => arrival.gate);
-    this.anyOf(history, [...deciders, ...actions], expr.line);
+    const interrupters = actions.flatMap((action) => [action.gate as Value, ...action.inputs]);
+    this.anyOf(history, [...deciders, ...interrupters], expr.line);
     const before = at.mark();
     this.evaluate(expr.finalizer);
     const after = at.arrival(before, value);
@@ -235,9 +236,14 @@ export class Control {
     if (!after) {
       // The finalizer always leaves, which cancels whatever was thrown.
       const caught = at.add("caught", expr.line, []);
-      for (const action of actions) action.catcher = { caught, raised: caught, throwers: [] };
+      for (const action of actions) {
+        if (action.catcher === at.catcher) action.catcher = { caught, raised: caught, throwers: [] };
+        caught.usedBy(action, PERHAPS_CONTROLS);
+      }
       return value;
     }
+    // A finalizer that sometimes leaves decides whether an error goes on.
+    if (after.gate !== entry) for (const action of actions) after.gate.usedBy(action, PERHAPS_CONTROLS);
     const finalized = (arrival: Arrival): Arrival => ({
       ...arrival,
       gate: after.gate === entry ? arrival.gate : at.add("join", expr.line, [arrival.gate, after.gate]),
@@ -265,7 +271,7 @@ export class Control {
     }
     // Whether the rest of the body runs depends on whether the start of it throws.
     for (const action of at.actions.slice(firstAction)) {
-      if (action !== throwers[0]) catcher.raised.usedBy(action, PERHAPS_CONTROLS);
+      if (action !== throwers[0] || action.inLoop) catcher.raised.usedBy(action, PERHAPS_CONTROLS);
     }
     const ends = [at.arrival(mark, value)];
     at.rewind(mark);
