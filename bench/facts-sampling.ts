@@ -76,7 +76,9 @@ async function replay(spec: string) {
     if (!calls) continue;
     tally.refuted++;
     const exports = await import(pathToFileURL(join(root, subject.package)).href).catch(() => ({}));
-    const outcomes = await Promise.all(calls.map(({ call }) => outcomeInNode(exports, call)));
+    const outcomes: (string | undefined)[] = [];
+    // In turn, since a later call may change the object that an earlier one gave.
+    for (const { call } of calls) outcomes.push(await outcomeInNode(exports, call));
     if (outcomes.includes(undefined)) continue;
     tally.replayed++;
     if (new Set(outcomes).size > 1 || outcomes[0]?.startsWith("throws")) continue;
