@@ -63,6 +63,11 @@ testCases(
       { holds: [BLIND, DETACHED], fails: ["blind-write bump", "detached-read bump"] },
     ],
     [
+      "restoring a field of a library's object",
+      "declare function lib(): any; const s = lib(); export function f() { const was = s.x; try { lib(); } finally { s.x = was; } }",
+      { fails: [BLIND] },
+    ],
+    [
       "a value saved in other state",
       "let n = 0, saved = 0; export function save() { saved = n; } export function f() { n = saved; }",
       { false: [BLIND] },

@@ -31,7 +31,11 @@ export class Accesses {
   private readonly byName = new Map<State["name"], Access[]>();
 
   constructor(private readonly analysis: Analysis) {
-    for (const unit of analysis.graph.units) for (const value of unit.values) this.classify(value);
+    // Writes first: on an object from outside, only they show which fields are state.
+    for (const { values } of analysis.graph.units)
+      for (const value of values) if (value.op === "set") this.classify(value);
+    for (const { values } of analysis.graph.units)
+      for (const value of values) if (value.op !== "set") this.classify(value);
   }
 
   /** The first writes of this very state. */
@@ -55,7 +59,7 @@ export class Accesses {
     const [left, right] = [heap.thingsOf(a.holder), heap.thingsOf(b.holder)];
     const isVague = (thing: Thing) =>
       thing.kind === "outside" || thing.kind === "open" || (a.sort === "cell" && heap.cellName(thing) === undefined);
-    const overlaps = left.some((thing) => right.includes(thing));
+    const overlaps = left.some((thing) => right.includes(thing)) || left.length + right.length === 0;
     if (a.name !== undefined && a.name === b.name && overlaps) return "same";
     return overlaps || left.some(isVague) || right.some(isVague) ? "perhaps" : "different";
   }
@@ -124,7 +128,9 @@ export class Accesses {
     const owner = this.nameOf(holder, 0);
     if (owner === undefined || heap.calleesOf(at).units.length > 0) return;
     const isChanged = (thing: Thing) => this.analysis.changes.has(thing, key);
-    if (at.op === "get" && !heap.thingsOf(holder).some(isChanged)) return;
+    const isForeign = heap.thingsOf(holder).every(({ kind }) => kind === "outside");
+    const isWritten = () => heap.thingsOf(holder).some(isChanged) || (isForeign && this.byName.has(`${owner}.${key}`));
+    if (at.op === "get" && !isWritten()) return;
     const state: State = { sort: "field", name: isElement ? owner : `${owner}.${key}`, family: `.${key}`, holder };
     if (at.op === "get") this.add({ at, state });
     else if (at.expr?.op === "set" && at.expr.value) this.add({ at, state, value: at.input(1) });

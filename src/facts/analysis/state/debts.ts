@@ -76,7 +76,9 @@ export class Debts {
     if (sort !== "field" || !holder) return false;
     const { heap, dispatcher } = this.analysis;
     const isHolder = (input: Value) =>
-      heap.thingsOf(input).some((thing) => thing.kind !== "outside" && heap.thingsOf(holder).includes(thing));
+      heap
+        .thingsOf(input)
+        .some((thing) => (thing.kind !== "outside" || value.op === "get") && heap.thingsOf(holder).includes(thing));
     if (value.op === "get")
       return (
         (value.key === undefined || `.${value.key}` === family) &&
