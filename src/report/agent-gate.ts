@@ -3,6 +3,7 @@ import type { GateEntry, GateResult } from "../app/agent/gate.ts";
 import { command, counted, excerpt } from "../model/wording.ts";
 import { judgementText, type View } from "./agent-compare.ts";
 import { capped, indented, lines, section } from "./layout.ts";
+import { plain } from "./markdown-text.ts";
 
 /** Lets a CI job find its own comment on a pull request, and replace it. */
 const COMMENT_MARK = "<!-- trueup-gate -->";
@@ -36,10 +37,13 @@ export function gateText(result: GateResult, view: View = {}): string {
 export function gateMarkdown(result: GateResult): string {
   const runs = result.runs.toSorted((a, b) => Number(a.ok) - Number(b.ok));
   const rows = runs.slice(0, MAX_COMMENT_ROWS).map((run) => {
-    const why = capped([...reasonsOf(run), ...notesOf(run)], 4).map(plain);
+    const why = capped([...reasonsOf(run), ...notesOf(run)], 4).map((text) => plain(text));
     return `| ${plain(run.label)} | ${verdictOf(run)} | ${coverageOf(run) ?? "none"} | ${why.join("<br>")} |`;
   });
-  const models = [result.baseline_model, result.model].filter(Boolean).map(plain).join(" → ");
+  const models = [result.baseline_model, result.model]
+    .filter(Boolean)
+    .map((text) => plain(text))
+    .join(" → ");
   return lines(
     COMMENT_MARK,
     `### ${summary(result)}`,
@@ -53,11 +57,6 @@ export function gateMarkdown(result: GateResult): string {
 
 export function gateErrorMarkdown(message: string): string {
   return lines(COMMENT_MARK, "### The gate could not run.", "", plain(message), "");
-}
-
-/** A model's words must not become links, mentions or HTML. */
-function plain(text: string): string {
-  return excerpt(text, 400).replace(/[\p{Cc}\\`*[\]<>|&~#@$]|:(?=\/)|\b_|_\b/gu, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
 function summary({ runs, ok, worst_severity, max_severity }: GateResult): string {

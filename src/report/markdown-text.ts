@@ -1,0 +1,19 @@
+import { excerpt } from "../model/wording.ts";
+import { printable } from "./layout.ts";
+
+/**
+ * On one line. The words of a repository or a model must not become links, mentions or HTML. GitHub finds mentions and
+ * bare addresses after it has decoded entities, so a space of no width breaks those.
+ */
+export function plain(text: string, limit = 400): string {
+  return printable(excerpt(text, limit))
+    .replace(/[\\`*[\]<>|&~#$]|\b_|_\b|^[-+=]|(?<=^\d+)[.)]/gu, (mark) => `&#${mark.charCodeAt(0)};`)
+    .replace(/@|:(?=\/\/)|(?<=\bwww)\./gi, "$&&#8203;");
+}
+
+/** A code block that nothing in `text` can close. */
+export function fenced(text: string, language = "text"): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}${language}\n${printable(text)}\n${fence}`;
+}
