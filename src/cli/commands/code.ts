@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { CiService } from "../../hosts/ci/workflows.ts";
 import { counted } from "../../model/wording.ts";
 import { action } from "../action.ts";
 
@@ -10,11 +11,11 @@ export function addCodeCommands(program: Command): void {
   program
     .command("init")
     .description("create the .trueup workspace here")
+    .option("--ci <service>", "also write the workflow for github or gitlab")
     .action(
-      action(async ({ environment }) => {
-        const result = await (await import("../../app/init.ts")).init.run({}, environment);
-        const created = `Created ${result.workspace}. Commit it with your code.\nNext: trueup intent SLUG -s "what must stay true"`;
-        return { result, text: () => (result.created.length > 0 ? created : `${result.workspace} exists already.`) };
+      action<{ ci?: CiService }>(async ({ options: { ci }, environment }) => {
+        const result = await (await import("../../app/init.ts")).init.run({ ci }, environment);
+        return { result, text: async () => (await import("../../report/init.ts")).initText(result) };
       }),
     );
 

@@ -1,0 +1,70 @@
+import fs from "node:fs";
+import { join } from "node:path";
+import { type CiService, type Setup, WORKFLOWS } from "../hosts/ci/workflows.ts";
+import { TrueupError } from "../model/errors.ts";
+import { joinPath } from "../model/paths.ts";
+import { confinedPath, localPath, WORKSPACE } from "../store/workspace/layout.ts";
+import { VERSION } from "../system/build-id.ts";
+import { pathWithin, readText, writeAtomically } from "../system/files.ts";
+import { git } from "../system/git.ts";
+
+export interface CiSetupResult {
+  /** From the top of the repository. */
+  file: string;
+  /** False if it was there already, just as it would be written. */
+  written: boolean;
+  /** To add to .gitlab-ci.yml, when that exists and the job is in a file of its own. */
+  include?: string;
+  /** Offered, and never written: only the team knows who should own these. */
+  codeowners: { file: string; lines: string[] };
+}
+
+const GITLAB_MAIN = ".gitlab-ci.yml";
+const GITLAB_OWN = ".gitlab/trueup.yml";
+const INSTALLS: [lockfile: string, commands: string[]][] = [
+  ["pnpm-lock.yaml", ["npm install --global pnpm", "pnpm install --frozen-lockfile"]],
+  ["yarn.lock", ["corepack enable", "yarn install --frozen-lockfile"]],
+  ["package-lock.json", ["npm ci"]],
+  ["package.json", ["npm install --no-package-lock"]],
+];
+
+function setupOf(root: string, folder: string): Setup {
+  const install = INSTALLS.find(([file]) => fs.existsSync(join(root, file)))?.[1] ?? [];
+  const isDependency = /"(?:d|devD)ependencies"\s*:\s*\{[^}]*"trueup"\s*:/.test(
+    readText(join(root, "package.json")) ?? "",
+  );
+  if (isDependency) return { install, trueup: "npx --no-install trueup", folder };
+  return { install: [...install, `npm install --global trueup@${VERSION}`], trueup: "trueup", folder };
+}
+
+/** Writes a service's workflow. A file that someone has edited is never replaced. */
+export function setUpCi(root: string, service: CiService): CiSetupResult {
+  const top = fs.realpathSync.native(git(root, ["rev-parse", "--show-toplevel"])?.replace(/\n$/, "") ?? root);
+  const folder = pathWithin(top, root) ?? "";
+  const text = WORKFLOWS[service](setupOf(root, folder));
+  const isTaken = (file: string): boolean => fs.existsSync(join(top, file)) && readText(join(top, file)) !== text;
+  const file = { github: ".github/workflows/trueup.yml", gitlab: isTaken(GITLAB_MAIN) ? GITLAB_OWN : GITLAB_MAIN }[
+    service
+  ];
+  if (isTaken(file))
+    throw new TrueupError({
+      code: "file-exists",
+      message: `${file} exists, and is not what trueup would write.`,
+      hint: "Keep it, or delete it and run this again.",
+    });
+  const written = !fs.existsSync(join(top, file));
+  if (written) writeAtomically(confinedPath(top, file), text, { scratch: localPath(root, "tmp") });
+
+  const owners = `.${service}/CODEOWNERS`;
+  const owned = [
+    `${joinPath(folder, WORKSPACE)}/`,
+    ...new Set([file, ...(service === "gitlab" ? [GITLAB_MAIN] : [])]),
+    owners,
+  ];
+  return {
+    file,
+    written,
+    include: file === GITLAB_OWN ? `include:\n  - local: ${GITLAB_OWN}` : undefined,
+    codeowners: { file: owners, lines: owned.map((path) => `/${path.replaceAll(" ", "\\ ")} @your-team`) },
+  };
+}
