@@ -6,10 +6,16 @@ import { type Belief, taskId } from "./beliefs.ts";
 
 /** What is wrong among the beliefs themselves, usually after a merge or an edit by hand. */
 export function beliefProblems(beliefs: BeliefSet): Finding[] {
-  return [...duplicates(beliefs), ...orphans(beliefs), ...danglingReferences(beliefs), ...supersessionCycles(beliefs)];
+  return [
+    ...duplicates(beliefs),
+    ...orphans(beliefs),
+    ...danglingReferences(beliefs),
+    ...supersessionCycles(beliefs),
+    ...weakEvidence(beliefs),
+  ];
 }
 
-function problem(
+export function problem(
   rule: string,
   severity: Severity,
   at: { file: string; line: number },
@@ -80,6 +86,20 @@ function supersessionCycles(beliefs: BeliefSet): Finding[] {
         `Correct \`supersedes\` in ${belief.file}.`,
       ),
     );
+}
+
+function weakEvidence(beliefs: BeliefSet): Finding[] {
+  return beliefs.all.flatMap((belief) => {
+    const { id, file, evidence } = belief;
+    if (!evidence || !beliefs.isInForce(belief)) return [];
+    if (evidence.items.length === 0) {
+      const message = `${id} declares its evidence sufficient, but names none.`;
+      return [problem("no-evidence", "LOW", belief, message, command("evidence", id, "--no-sufficient"))];
+    }
+    const message = `${id} names evidence, which an earlier trueup would skip in silence.`;
+    const fix = `Set \`version: 2\` in ${file}, which such a release refuses.`;
+    return evidence.isUnversioned ? [problem("unversioned-evidence", "LOW", { file, line: 1 }, message, fix)] : [];
+  });
 }
 
 /** Whatever supersedes a belief, directly or not. */

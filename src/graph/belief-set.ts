@@ -3,7 +3,7 @@ import { TrueupError } from "../model/errors.ts";
 import { isBeliefId } from "../model/locator.ts";
 import { nearest } from "../model/nearest.ts";
 import { groupBy, remembered } from "../model/order.ts";
-import type { Belief, BeliefFile, Intent, Link, Memory, Plan, Task } from "./beliefs.ts";
+import type { Belief, BeliefFile, Intent, Link, LinkedScenario, Memory, Plan, Task } from "./beliefs.ts";
 import { wordsOf } from "./prose.ts";
 
 export interface GoverningLink {
@@ -19,6 +19,7 @@ export function linkKey({ belief, link }: GoverningLink): string {
 export class BeliefSet {
   readonly all: readonly Belief[];
   readonly plans: readonly Plan[];
+  readonly scenarios: readonly LinkedScenario[];
   /** More than one belief has an id when a merge brought two together. */
   readonly byId: ReadonlyMap<string, Belief[]>;
   private readonly successors = new Map<string, Belief[]>();
@@ -28,6 +29,7 @@ export class BeliefSet {
   constructor(files: readonly BeliefFile[]) {
     this.all = files.flatMap((file) => file.beliefs);
     this.plans = files.flatMap((file) => file.plan ?? []);
+    this.scenarios = files.flatMap((file) => file.scenario ?? []);
     this.byId = groupBy(this.all, (belief) => belief.id);
     for (const belief of this.all)
       for (const old of belief.supersedes) remembered(this.successors, old, () => []).push(belief);

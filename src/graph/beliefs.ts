@@ -1,4 +1,5 @@
 import type { Anchor } from "./drift/anchor.ts";
+import type { BeliefEvidence } from "./evidence/items.ts";
 
 export const INTENT_TYPES = ["requirement", "goal", "capability"] as const;
 export const INTENT_STATUSES = ["active", "proposed", "satisfied", "archived"] as const;
@@ -31,6 +32,8 @@ export interface BeliefBase {
   supersedes: string[];
   /** The document that it was imported from. */
   source?: string;
+  /** A task has none of its own. */
+  evidence?: BeliefEvidence;
 }
 
 export interface Intent extends BeliefBase {
@@ -65,10 +68,19 @@ export interface Plan {
   orphans: { task: number; to: string; line: number }[];
 }
 
+/** The code that an agent scenario exercises. These links do not drift: the scenario itself judges a change. */
+export interface LinkedScenario {
+  id: string;
+  name: string;
+  file: string;
+  links: Link[];
+}
+
 /** What one Markdown file of the workspace holds. */
 export interface BeliefFile {
   beliefs: Belief[];
   plan?: Plan;
+  scenario?: LinkedScenario;
 }
 
 export function taskId(plan: string, number: number): string {

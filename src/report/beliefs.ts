@@ -4,6 +4,7 @@ import type { LinkResult } from "../app/beliefs/link.ts";
 import type { BeliefListing } from "../app/beliefs/list.ts";
 import type { PlansResult } from "../app/beliefs/plan.ts";
 import type { PlanListing } from "../app/beliefs/plan-listing.ts";
+import { resultLines } from "../graph/evidence/ruling.ts";
 import { command, counted, excerpt } from "../model/wording.ts";
 import { findingText } from "./findings.ts";
 import { capped, indented, lines } from "./layout.ts";
@@ -57,7 +58,17 @@ export function confirmText({ confirmed, refused, dryRun }: ConfirmResult): stri
   return lines(
     confirmed.map(({ state, from, to, now }) => `${state.padEnd(8)} ${from} ${to}${now ? ` -> ${now}` : ""}`),
     confirmed.length > 0 && `${dryRun ? "Would confirm" : "Confirmed"} ${counted(confirmed.length, "link")}.`,
-    refused.map(({ from, message, fix }) => `Not confirmed for ${from}: ${message}\n${indented(`fix: ${fix}`)}`),
+    [...new Set(confirmed.flatMap(({ evidenceResults = [] }) => resultLines(evidenceResults)))],
+    [...new Set(confirmed.flatMap(({ wouldRun = [] }) => wouldRun))].map((name) => `It would first run: ${name}`),
+    // The links of one belief are refused for one reason.
+    [
+      ...new Set(
+        refused.map(
+          ({ from, message, fix, evidenceResults = [] }) =>
+            `Not confirmed for ${from}: ${message}\n${indented(lines(resultLines(evidenceResults), `fix: ${fix}`))}`,
+        ),
+      ),
+    ],
   );
 }
 

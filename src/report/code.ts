@@ -1,12 +1,15 @@
 import type { BuildResult } from "../app/code/build.ts";
+import type { Checks } from "../app/code/checks-on.ts";
+import type { Coverage } from "../app/code/coverage.ts";
 import type { GoverningBelief } from "../app/code/governing.ts";
 import type { ImpactResult } from "../app/code/impact.ts";
+import type { ScenarioView } from "../app/code/scenario-view.ts";
 import type { BeliefView, FileView, ShowResult, SymbolView } from "../app/code/show.ts";
 import type { StatusResult } from "../app/code/status.ts";
 import type { IndexSummary } from "../app/code/summary.ts";
 import type { SymbolListing } from "../app/code/symbols.ts";
 import type { Edge } from "../graph/code/edges.ts";
-import { counted, excerpt } from "../model/wording.ts";
+import { command, counted, excerpt } from "../model/wording.ts";
 import { planText } from "./beliefs.ts";
 import { findingText, stateCountsText } from "./findings.ts";
 import { capped, indented, lines, section } from "./layout.ts";
@@ -52,7 +55,49 @@ export function statusText(result: StatusResult): string {
     `${counted(intents, "intent")}, ${counted(memories, "decision")}, ${counted(tasks.open, "open task")} (${tasks.done} done).`,
     `${stateCountsText(links).replace(/^n/, "N")}.${drifted > 0 ? " See: trueup drift" : ""}`,
     proposedLinks > 0 && `${counted(proposedLinks, "proposed link")}. Review with: trueup list`,
+    coverageLines(result.coverage),
     problems.map(findingText),
+  );
+}
+
+function coverageLines({ governed, withEvidence, claims, scenarios, uncovered, estimated }: Coverage): string[] {
+  const evidence = [
+    withEvidence.beliefs > 0 &&
+      `${counted(withEvidence.beliefs, "belief")} (${withEvidence.sufficient} sufficient) over ${counted(withEvidence.symbols, "symbol")}`,
+    claims > 0 && counted(claims, "standing claim"),
+    scenarios.recorded > 0 && `${counted(scenarios.recorded, "scenario")} (${scenarios.linked} linked)`,
+  ].filter(Boolean);
+  return [
+    `Governed: ${counted(governed.symbols, "symbol")}, ${counted(governed.files, "file")}. Evidence: ${evidence.join(", ") || "none"}.`,
+    ...section(
+      "Most used, with neither",
+      uncovered.map(({ id, users }) => `${id}  ${estimated ? "about " : ""}${counted(users, "user")}`),
+    ),
+  ];
+}
+
+function checkLines({ claims = [], scenarios = [] }: Checks): string[] {
+  const listed = claims.map(
+    ({ id, says, why, location: { file, line } }) =>
+      `${id ? `${id}: ` : ""}${says}${why ? `. ${excerpt(why, 120)}` : ""} (${file}:${line})`,
+  );
+  return [...section("Claims", listed, 10), ...section("Scenarios", scenarios, 10)];
+}
+
+function scenarioText({ id, trials, file, links, evidenceOf }: ScenarioView): string {
+  return lines(
+    `${id}  ${trials === 0 ? "not recorded" : counted(trials, "trial")}${file ? `, ${file}` : ""}`,
+    links.length === 0 &&
+      `It has no links, so every change touches it. Add some with: ${command("link", id)} PATH#NAME`,
+    section(
+      "Exercises",
+      links.map(({ to, state, now }) => `${to}${now ? ` -> ${now}` : state === "gone" ? " (gone)" : ""}`),
+      40,
+    ),
+    section(
+      "Evidence of",
+      evidenceOf.map((belief) => `${belief.id}: ${excerpt(belief.statement, 120)}`),
+    ),
   );
 }
 
@@ -65,13 +110,14 @@ export function symbolsText({ symbols }: { symbols: SymbolListing[] }): string {
 }
 
 function governingLines(beliefs: readonly GoverningBelief[], about?: string): string[] {
-  return beliefs.map(({ id, state, to, statement, serves }) => {
+  return beliefs.map(({ id, state, to, statement, serves, evidence, sufficient }) => {
     const notes = [
       state,
       ...(to === about ? [] : [`through ${to}`]),
       ...(serves ? [`serves ${serves.join(", ")}`] : []),
     ];
-    return `${id} (${notes.join(", ")}): ${excerpt(statement, 200)}`;
+    const cited = evidence && `  ${sufficient ? "sufficient " : ""}evidence: ${capped(evidence, 4).join(", ")}`;
+    return lines(`${id} (${notes.join(", ")}): ${excerpt(statement, 200)}`, cited);
   });
 }
 
@@ -85,6 +131,7 @@ function symbolText(view: SymbolView): string {
     `${view.id}  ${view.kind}, ${view.path}:${view.line}-${view.endLine}`,
     indented(view.source?.trimEnd() ?? lines(view.signature, view.doc && excerpt(view.doc, 400))),
     section("Governed by", governingLines(view.governedBy, view.id)),
+    checkLines(view),
     section(
       "Members",
       view.members.map(({ signature }) => signature),
@@ -103,6 +150,7 @@ function fileText(view: FileView): string {
   return lines(
     `${view.id}${view.language ? `  ${view.language}` : ""}${view.notIndexed ? `, not indexed because ${view.notIndexed}` : ""}`,
     section("Governed by", governingLines(view.governedBy, view.id)),
+    checkLines(view),
     section("Symbols", view.symbols.map(symbolLine), 60),
     section("Imports", view.imports),
     section("Imported by", view.importedBy),
@@ -120,6 +168,8 @@ function beliefText(view: BeliefView): string {
     view.maturity && `Maturity: ${maturityText(view.maturity)}`,
     view.source && `Source: ${view.source}`,
     section("Links", links, 40),
+    section(view.sufficient ? "Evidence, declared sufficient" : "Evidence", view.evidence ?? []),
+    checkLines(view),
     section("Serves", view.serves),
     section(
       "Served by",
@@ -138,12 +188,14 @@ export function showText(result: ShowResult): string {
       return fileText(result);
     case "belief":
       return beliefText(result);
+    case "scenario":
+      return scenarioText(result);
     case "plan":
       return planText(result);
   }
 }
 
-export function impactText({ id, dependents, complete, beliefs }: ImpactResult): string {
+export function impactText({ id, dependents, complete, beliefs, ...checks }: ImpactResult): string {
   const listed = dependents.map(
     ({ id: user, relation, via, depth, guess }) =>
       `${depth}  ${user} ${relation} ${via === id ? "it" : via}${guess ? " (guess)" : ""}`,
@@ -155,5 +207,6 @@ export function impactText({ id, dependents, complete, beliefs }: ImpactResult):
     capped(listed, 40).map((line) => indented(line)),
     !complete && `The search stopped at distance ${dependents.at(-1)?.depth ?? 1}. More may lie beyond it.`,
     section("Beliefs to keep true", governingLines(beliefs, id)),
+    checkLines(checks),
   );
 }

@@ -1,24 +1,44 @@
 import * as z from "zod/mini";
 import type { GoverningLink } from "../../graph/belief-set.ts";
-import type { LinkState } from "../../graph/drift/anchor.ts";
+import type { Anchor, LinkState } from "../../graph/drift/anchor.ts";
 import { explain } from "../../graph/drift/explain.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
+import { type EvidenceResult, itemName } from "../../graph/evidence/items.ts";
+import { evidenceFor } from "../../graph/evidence/ruling.ts";
+import { scenarioNameIn } from "../../model/locator.ts";
 import { keepReason } from "../../store/gate/reasons.ts";
 import type { Edits } from "../../store/workspace/edits.ts";
+import { loadWorkspace } from "../../store/workspace/workspace.ts";
+import { Trial } from "../evidence/trial.ts";
 import { requireReason } from "../gate/require-reason.ts";
 import { requireCode } from "../locators.ts";
-import { invalidInput, operation } from "../operation.ts";
+import { type Environment, invalidInput, operation } from "../operation.ts";
 import { flag, name, names, prose } from "../schemas.ts";
-import { editWithCode, type Session, withSession } from "../session.ts";
+import { editWithCode, rootOf, type Session, withSession } from "../session.ts";
 import { putAnchored } from "./anchoring.ts";
 import { linksOf, withinPaths } from "./drift.ts";
 import { requireLink } from "./link.ts";
 
 export interface ConfirmResult {
   /** Each with the state that it was in. */
-  confirmed: { from: string; to: string; state: LinkState | "proposed"; now?: string }[];
-  /** Links whose code is gone or cannot be read, so that there is nothing to confirm. */
-  refused: { from: string; to: string; state: LinkState; message?: string; fix?: string }[];
+  confirmed: {
+    from: string;
+    to: string;
+    state: LinkState | "proposed";
+    now?: string;
+    evidenceResults?: EvidenceResult[];
+    /** In a dry run, the evidence that must hold first. */
+    wouldRun?: string[];
+  }[];
+  /** Links whose code is gone or cannot be read, so that there is nothing to confirm, or whose evidence does not hold. */
+  refused: {
+    from: string;
+    to: string;
+    state: LinkState;
+    message?: string;
+    fix?: string;
+    evidenceResults?: EvidenceResult[];
+  }[];
   dryRun: boolean;
 }
 
@@ -45,10 +65,31 @@ export const confirm = operation({
         "Use: trueup confirm FROM [TO], --path PATH or --all. List them with: trueup drift",
       );
     }
+    if (scenarioNameIn(request.from ?? "") !== undefined)
+      throw invalidInput(
+        "A scenario's links do not drift, so there is nothing to confirm.",
+        "Change them with link and unlink.",
+      );
     if (request.dryRun) return withSession(environment, (session) => confirmLinks(session, request));
-    return editWithCode(environment, (session, edits) => confirmLinks(session, request, edits));
+    const trial = await runEvidence(request, environment);
+    return editWithCode(environment, (session, edits) => confirmLinks(session, request, { edits, trial }));
   },
 });
+
+/** Before the lock is taken, and with the index closed, since a test command can take minutes. */
+async function runEvidence(request: Request, environment: Environment): Promise<Trial> {
+  const workspace = await loadWorkspace(rootOf(environment));
+  requireReason(workspace.config, request.why, "confirm");
+  const trial = new Trial(workspace, environment);
+  if (!workspace.beliefs.all.some(({ evidence }) => evidence)) return trial;
+  const due = await withSession(environment, async (session) =>
+    (await candidatesOf(session, request)).flatMap(({ verdict: { belief }, to, anchor }) =>
+      anchor ? [{ belief, to, anchor, cited: evidenceFor(session.beliefs, belief) }] : [],
+    ),
+  );
+  await trial.run(due);
+  return trial;
+}
 
 async function chosenLinks(session: Session, { from, to, proposed }: Request): Promise<readonly GoverningLink[]> {
   const { beliefs } = session;
@@ -61,10 +102,15 @@ async function chosenLinks(session: Session, { from, to, proposed }: Request): P
   return linksOf(beliefs, from, proposed ? proposals : beliefs.governingLinks());
 }
 
-async function confirmLinks(session: Session, request: Request, edits?: Edits): Promise<ConfirmResult> {
-  if (edits) requireReason(session.config, request.why, "confirm");
-  const sameReason: string[] = [];
-  const result: ConfirmResult = { confirmed: [], refused: [], dryRun: request.dryRun };
+/** A link to confirm, with its new target. It has no anchor if its code is gone or cannot be read. */
+interface Candidate {
+  verdict: Verdict;
+  to: string;
+  anchor?: Anchor;
+}
+
+async function candidatesOf(session: Session, request: Request): Promise<Candidate[]> {
+  const candidates: Candidate[] = [];
   const moved = request.now === undefined ? undefined : requireCode(session, request.now).id;
   const chosen = await session.judge.judgeAll(await chosenLinks(session, request));
   // With no TO, --now means the only link, or the only one that is gone.
@@ -81,12 +127,34 @@ async function confirmLinks(session: Session, request: Request, edits?: Edits): 
     const anchor = isRefused(verdict, request)
       ? undefined
       : await session.judge.stamp(to, session.beliefs.textDigest(belief));
+    candidates.push({ verdict, to, anchor });
+  }
+  return candidates;
+}
+
+/** Without `writing`, it only lists them. */
+async function confirmLinks(
+  session: Session,
+  request: Request,
+  writing?: { edits: Edits; trial: Trial },
+): Promise<ConfirmResult> {
+  const result: ConfirmResult = { confirmed: [], refused: [], dryRun: request.dryRun };
+  const edits = writing?.edits;
+  const sameReason: string[] = [];
+  for (const { verdict, to, anchor } of await candidatesOf(session, request)) {
+    const { belief, link, state } = verdict;
     if (!anchor) {
       const { message, fix } = await explain(session.tree, session.beliefs, verdict, {
         indirect: "warn",
         withHistory: result.refused.length < 20,
       });
       result.refused.push({ from: belief.id, to: link.to, state, message, fix });
+      continue;
+    }
+    const cited = evidenceFor(session.beliefs, belief);
+    const { refusal, ...shown } = (await writing?.trial.rulingOn({ belief, to, anchor, cited })) ?? {};
+    if (refusal) {
+      result.refused.push({ from: belief.id, to: link.to, state, ...refusal, ...shown });
       continue;
     }
     if (edits) putAnchored(session, edits, belief, { to, anchor, why: request.why }, link.to);
@@ -96,6 +164,8 @@ async function confirmLinks(session: Session, request: Request, edits?: Edits): 
       to: link.to,
       state: link.proposed ? "proposed" : state,
       now: to === link.to ? undefined : to,
+      ...shown,
+      ...(!writing && cited.length > 0 && { wouldRun: cited.map(({ item }) => itemName(item)) }),
     });
   }
   edits?.commit();

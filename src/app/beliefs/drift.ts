@@ -6,6 +6,8 @@ import { explain, type LinkReport } from "../../graph/drift/explain.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
 import { type Finding, fails } from "../../model/finding.ts";
 import { placeOf } from "../code/governing.ts";
+import { affectedScenarios } from "../evidence/affected-scenarios.ts";
+import { scenarioProblems } from "../evidence/scenario-links.ts";
 import { isInAny, requirePaths } from "../locators.ts";
 import { operation } from "../operation.ts";
 import { flag, name, names } from "../schemas.ts";
@@ -54,16 +56,19 @@ export function filesToExplain(verdicts: readonly Verdict[]): Set<string> {
 }
 
 export async function reportsOf(
-  { tree, beliefs, config }: Session,
+  session: Session,
   verdicts: readonly Verdict[],
-  explained = filesToExplain(verdicts),
+  { explained = filesToExplain(verdicts), runsEvidence = false } = {},
 ): Promise<LinkReport[]> {
+  const { tree, beliefs, config } = session;
+  const affected = verdicts.some(({ cause }) => cause.kind !== "same") ? await affectedScenarios(session) : undefined;
   const reports: LinkReport[] = [];
   for (const verdict of verdicts) {
     const { path } = placeOf(verdict);
-    reports.push(
-      await explain(tree, beliefs, verdict, { indirect: config.check.indirect, withHistory: explained.has(path) }),
-    );
+    const options = { indirect: config.check.indirect, withHistory: explained.has(path), runsEvidence };
+    const report = await explain(tree, beliefs, verdict, options);
+    const scenarios = verdict.cause.kind === "same" ? [] : affected?.([verdict.now ?? verdict.link.to]);
+    reports.push(scenarios?.length ? { ...report, scenarios } : report);
   }
   return reports;
 }
@@ -80,7 +85,7 @@ export const drift = operation({
         paths,
       );
       const links = await reportsOf(session, all ? verdicts : verdicts.filter(({ state }) => state !== "clean"));
-      const problems = beliefProblems(beliefs);
+      const problems = [...beliefProblems(beliefs), ...(await scenarioProblems(session))];
       return { ok: !links.some(fails) && !problems.some(fails), links, counts: countStates(verdicts), problems };
     }),
 });

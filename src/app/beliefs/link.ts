@@ -3,17 +3,19 @@ import type { BeliefSet } from "../../graph/belief-set.ts";
 import { type Belief, type Link, taskId } from "../../graph/beliefs.ts";
 import type { LinkState } from "../../graph/drift/anchor.ts";
 import { TrueupError } from "../../model/errors.ts";
-import { isBeliefId } from "../../model/locator.ts";
+import { isBeliefId, scenarioNameIn } from "../../model/locator.ts";
 import { nearest } from "../../model/nearest.ts";
 import { command } from "../../model/wording.ts";
 import { keepReason } from "../../store/gate/reasons.ts";
 import type { Edits } from "../../store/workspace/edits.ts";
+import { linkScenario, unlinkScenario } from "../evidence/scenario-links.ts";
 import { requireReason } from "../gate/require-reason.ts";
 import { type CodeTarget, findCode, possibleIds, requireCode } from "../locators.ts";
 import { invalidInput, operation } from "../operation.ts";
 import { name, prose } from "../schemas.ts";
 import { editWithCode, type Session } from "../session.ts";
 import { putAnchored, setServes } from "./anchoring.ts";
+import { keptForEvidence, rememberUnlinked } from "./relinking.ts";
 
 export interface LinkResult {
   from: string;
@@ -37,8 +39,20 @@ export const link = operation({
   readOnly: false,
   run: ({ from, to }, environment) =>
     editWithCode(environment, async (session, edits): Promise<LinkResult> => {
+      const scenario = scenarioNameIn(from);
+      if (scenario !== undefined) {
+        const result = await linkScenario(session, edits, scenario, to);
+        edits.commit();
+        return result;
+      }
       const { beliefs } = session;
       const original = beliefs.require(from);
+      const cited = to.map(scenarioNameIn).find((each) => each !== undefined);
+      if (cited !== undefined)
+        throw invalidInput(
+          "A scenario is evidence, not a link.",
+          `Use: ${command("evidence", original.id, "--scenario", cited)}`,
+        );
       const intents = requireIntents(beliefs, to.filter(isBeliefId));
       if (intents.includes(original.id)) throw invalidInput(`${original.id} cannot serve itself.`);
       const targets = to.filter((typed) => !isBeliefId(typed)).map((typed) => requireCode(session, typed));
@@ -52,7 +66,7 @@ export const link = operation({
         original.links.filter((each) => each.anchor && !each.proposed).map((each) => [each.to, each]),
       );
       for (const target of new Map(targets.map((each) => [each.id, each])).values()) {
-        const old = existing.get(target.id);
+        const old = existing.get(target.id) ?? (await keptForEvidence(session, edits, belief, target.id));
         // Linking again must not be a way to clear drift without looking at it.
         const state = old ? (await session.judge.judge({ belief: original, link: old })).state : "clean";
         if (!old) warnings.push(...(await addLink(session, edits, belief, target)));
@@ -75,6 +89,8 @@ export async function addLink(
   { id, path }: CodeTarget,
   text = session.beliefs.textDigest(belief),
 ): Promise<string[]> {
+  if (await keptForEvidence(session, edits, belief, id))
+    return [`${id} was linked before, and has drifted. To accept that: ${command("confirm", belief.id, id)}`];
   const anchor = await session.judge.stamp(id, text);
   if (!anchor)
     throw new TrueupError({
@@ -142,6 +158,8 @@ async function removeLinks(
   from: string,
   to: readonly string[],
 ): Promise<{ from: string; unlinked: string[] }> {
+  const scenario = scenarioNameIn(from);
+  if (scenario !== undefined) return unlinkScenario(session, edits, scenario, to);
   const belief = session.beliefs.require(from);
   const unlinked: string[] = [];
   for (const typed of to)
@@ -153,5 +171,6 @@ async function removeLinks(
     belief.serves.filter((id) => !unlinked.includes(id)),
   );
   for (const id of unlinked) edits.removeLink(belief, id);
+  rememberUnlinked(session, belief, unlinked);
   return { from: belief.id, unlinked };
 }

@@ -4,6 +4,7 @@ import { asTrueupError } from "../../model/errors.ts";
 import { isWithin } from "../../model/paths.ts";
 import { COMPLETED_PLANS } from "../../store/workspace/layout.ts";
 import { type SavedRename, saveRenames } from "../beliefs/anchoring.ts";
+import { movedScenarioLinks, saveScenarioRenames } from "../evidence/scenario-links.ts";
 import { operation } from "../operation.ts";
 import { editWithCode, type Session, withSession } from "../session.ts";
 import { judgeEverything } from "./last-known.ts";
@@ -37,12 +38,16 @@ export const build = operation({
   async run(_, environment): Promise<BuildResult> {
     const { result, hasWork } = await withSession(environment, async (session) => ({
       result: { ...summarise(session.index), parsed: session.index.refreshed.parsed, renames: [], written: [] },
-      hasWork: (await followedRenames(session)).length > 0 || misfiledPlans(session).length > 0,
+      hasWork:
+        (await followedRenames(session)).length > 0 ||
+        (await movedScenarioLinks(session)).length > 0 ||
+        misfiledPlans(session).length > 0,
     }));
     if (!hasWork) return result;
     try {
       return await editWithCode(environment, async (session, edits) => {
         const renames = await saveRenames(session, edits, await followedRenames(session));
+        renames.push(...(await saveScenarioRenames(session, edits)));
         for (const file of misfiledPlans(session)) edits.open(file);
         return { ...result, renames, written: edits.commit() };
       });

@@ -1,5 +1,6 @@
 import type { SymbolRef } from "../../graph/code/code-base.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
+import { evidenceListing } from "../../graph/evidence/items.ts";
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
 import type { CodeTarget } from "../locators.ts";
 
@@ -25,6 +26,8 @@ export interface GoverningBelief {
   to: string;
   state: Verdict["state"];
   serves?: string[];
+  evidence?: string[];
+  sufficient?: boolean;
 }
 
 export function governingBelief({ belief, link, now, state }: Verdict): GoverningBelief {
@@ -34,5 +37,6 @@ export function governingBelief({ belief, link, now, state }: Verdict): Governin
     to: now ?? link.to,
     state,
     serves: belief.serves.length > 0 ? belief.serves : undefined,
+    ...evidenceListing(belief),
   };
 }

@@ -2,15 +2,18 @@ import * as z from "zod/mini";
 import type { SymbolRef } from "../../graph/code/code-base.ts";
 import { type Dependent, dependentsOf } from "../../graph/code/dependents.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
+import { scenarioNameIn } from "../../model/locator.ts";
 import { groupBy } from "../../model/order.ts";
 import { type CodeTarget, findCode, requireCode } from "../locators.ts";
 import { operation } from "../operation.ts";
 import { count, name } from "../schemas.ts";
 import { type Session, withSession } from "../session.ts";
+import { type Checks, checksOn } from "./checks-on.ts";
 import { type GoverningBelief, governingBelief, overlaps, placeOf } from "./governing.ts";
+import { scenarioView } from "./scenario-view.ts";
 import { namesBelief } from "./show.ts";
 
-export interface ImpactResult {
+export interface ImpactResult extends Checks {
   id: string;
   dependents: Dependent[];
   /** False if more code may depend on it beyond the depth that was searched. */
@@ -25,7 +28,7 @@ export const impact = operation({
   run: ({ locator, depth }, environment) =>
     withSession(environment, async (session): Promise<ImpactResult> => {
       const verdicts = await session.judge.judgeAll();
-      const { id, targets } = startingPoints(session, locator, verdicts);
+      const { id, targets } = await startingPoints(session, locator, verdicts);
       const changed = {
         symbols: targets.flatMap((target) => symbolsIn(session, target)),
         files: targets.flatMap(({ ref, path }) => (ref ? [] : [path])),
@@ -46,15 +49,25 @@ export const impact = operation({
         dependents,
         complete: isComplete,
         beliefs: [...new Set([...targets.flatMap(governing), ...further])].map(governingBelief),
+        ...(await checksOn(
+          session,
+          targets.map((target) => target.id),
+          dependents.map((each) => each.id).filter((each) => each.startsWith("sym:")),
+        )),
       };
     }),
 });
 
-function startingPoints(
+async function startingPoints(
   session: Session,
   locator: string,
   verdicts: readonly Verdict[],
-): { id: string; targets: CodeTarget[] } {
+): Promise<{ id: string; targets: CodeTarget[] }> {
+  const scenario = scenarioNameIn(locator);
+  if (scenario !== undefined) {
+    const { id, links } = await scenarioView(session, scenario);
+    return { id, targets: links.flatMap(({ to, now }) => findCode(session, now ?? to) ?? []) };
+  }
   if (!namesBelief(session, locator)) {
     const target = requireCode(session, locator);
     return { id: target.id, targets: [target] };

@@ -4,18 +4,21 @@ import type { SymbolRef } from "../../graph/code/code-base.ts";
 import { type Edge, edgesFrom, edgesTo, importedFiles, importersOf } from "../../graph/code/edges.ts";
 import type { LinkState } from "../../graph/drift/anchor.ts";
 import { excerptOf } from "../../graph/drift/history.ts";
+import { evidenceListing } from "../../graph/evidence/items.ts";
 import type { Maturity } from "../../graph/memory/maturity.ts";
 import { languageOf } from "../../languages/registry.ts";
-import { fileId, isBeliefId } from "../../model/locator.ts";
+import { fileId, isBeliefId, scenarioNameIn } from "../../model/locator.ts";
 import { type PlanListing, planListing, requirePlan } from "../beliefs/plan-listing.ts";
 import { type CodeTarget, findCode, requireCode } from "../locators.ts";
 import { operation } from "../operation.ts";
 import { flag, name } from "../schemas.ts";
 import { type Session, withSession } from "../session.ts";
+import { type Checks, checksOn } from "./checks-on.ts";
 import { type GoverningBelief, governingBelief, overlaps, placeOf } from "./governing.ts";
+import { type ScenarioView, scenarioView } from "./scenario-view.ts";
 import { listingOf, type SymbolListing } from "./symbols.ts";
 
-export interface SymbolView extends SymbolListing {
+export interface SymbolView extends SymbolListing, Checks {
   view: "symbol";
   path: string;
   endLine: number;
@@ -27,7 +30,7 @@ export interface SymbolView extends SymbolListing {
   governedBy: GoverningBelief[];
 }
 
-export interface FileView {
+export interface FileView extends Checks {
   view: "file";
   id: string;
   language?: string;
@@ -40,17 +43,20 @@ export interface FileView {
 }
 
 export interface BeliefView
-  extends Pick<Belief, "id" | "kind" | "file" | "line" | "statement" | "text" | "serves" | "supersedes" | "source"> {
+  extends Pick<Belief, "id" | "kind" | "file" | "line" | "statement" | "text" | "serves" | "supersedes" | "source">,
+    Checks {
   view: "belief";
   /** Its type and its status, or whether it is done. */
   labels: string[];
   maturity?: Maturity;
+  evidence?: string[];
+  sufficient?: boolean;
   supersededBy: string[];
   servedBy: { id: string; statement: string }[];
   links: { to: string; state: LinkState | "proposed" | "retired"; now?: string; why?: string }[];
 }
 
-export type ShowResult = SymbolView | FileView | BeliefView | ({ view: "plan" } & PlanListing);
+export type ShowResult = SymbolView | FileView | BeliefView | ScenarioView | ({ view: "plan" } & PlanListing);
 
 export const show = operation({
   input: z.strictObject({ locator: name, source: flag }),
@@ -59,14 +65,17 @@ export const show = operation({
     withSession(environment, async (session): Promise<ShowResult> => {
       const { beliefs } = session;
       if (locator.startsWith("plan:")) return { view: "plan", ...planListing(beliefs, requirePlan(beliefs, locator)) };
+      const scenario = scenarioNameIn(locator);
+      if (scenario !== undefined) return scenarioView(session, scenario);
       if (namesBelief(session, locator)) return beliefView(session, beliefs.require(locator));
       const target = requireCode(session, locator);
       const governedBy = (await session.judge.judgeAll())
         .filter((verdict) => overlaps(placeOf(verdict), target))
         .map(governingBelief);
+      const checks = await checksOn(session, [target.id]);
       return target.ref
-        ? { ...symbolView(session, target.ref, source), governedBy }
-        : { ...fileView(session, target), governedBy };
+        ? { ...symbolView(session, target.ref, source), governedBy, ...checks }
+        : { ...fileView(session, target), governedBy, ...checks };
     }),
 });
 
@@ -133,6 +142,11 @@ async function beliefView(session: Session, belief: Belief): Promise<BeliefView>
       .filter((each) => each.serves.includes(id))
       .map((each) => ({ id: each.id, statement: each.statement })),
     links,
+    ...evidenceListing(belief),
+    ...(await checksOn(
+      session,
+      links.map(({ to, now }) => now ?? to),
+    )),
   };
 }
 

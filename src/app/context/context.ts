@@ -16,6 +16,7 @@ import { encodingsFor } from "../../store/search/encodings.ts";
 import { search } from "../../store/search/search-index.ts";
 import { type Environment, operation } from "../operation.ts";
 import { type Session, withSession } from "../session.ts";
+import { checkCandidates } from "./checks.ts";
 import { type Named, namedBy } from "./named.ts";
 import { Verdicts } from "./verdicts.ts";
 
@@ -73,7 +74,7 @@ async function answer(
   const governing = withRelatives(governingScores(code, await verdicts.into(paths)), beliefs);
   const relevant = new Map([...matching, ...governing].sort(([, a], [, b]) => a - b));
   const evidence = { beliefs, verdicts: await verdicts.of(relevant), named: named.beliefs };
-  const candidates = [...code, ...beliefCandidates(relevant, evidence)];
+  const candidates = [...code, ...beliefCandidates(relevant, evidence), ...(await checkCandidates(session, code))];
   const encodings = await encodingsFor(JSON.stringify(candidates.map(({ item }) => item)), rankTables);
   const packed = pack(candidates, {
     budget,

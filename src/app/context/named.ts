@@ -29,6 +29,9 @@ export function namedBy(session: Session, topic: string): Named {
     const beliefs = topic.startsWith("plan:") ? tasksOf(session, topic) : [session.beliefs.require(topic)];
     return { code: [], beliefs, words: beliefs.map(({ statement }) => statement).join(" ") };
   }
+  const scenario = session.beliefs.scenarios.find(({ id }) => id === topic);
+  if (scenario)
+    return { code: scenario.links.flatMap(({ to }) => findCode(session, to) ?? []), beliefs: [], words: scenario.name };
   // A plain word such as "session" is a subject, even if one symbol happens to have that name.
   if (couldBePath(topic) && /[\\/.#_:]|.[A-Z]/.test(topic)) {
     const target =

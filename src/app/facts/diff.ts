@@ -64,7 +64,7 @@ export function compareVersions(earlier: Target, later: Target, sampling: Sampli
   );
 }
 
-async function addDifferingInputs(
+export async function addDifferingInputs(
   changed: ChangedBinding[],
   before: Examined,
   after: Examined,

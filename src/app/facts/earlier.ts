@@ -8,7 +8,7 @@ import { findSources, isBosatsu } from "./sources.ts";
 import type { NamedTarget, Target } from "./target.ts";
 import { isComponentFile, MODULE_EXTENSION } from "./typescript/source-paths.ts";
 
-function isRead(path: string): boolean {
+export function isRead(path: string): boolean {
   return isBosatsu(path) || MODULE_EXTENSION.test(path) || isComponentFile(path) || /\.json$/i.test(path);
 }
 
@@ -20,9 +20,24 @@ export async function withEarlier<Result>(
 ): Promise<Result> {
   const { root } = now.sources;
   const commit = requireCommit(root, revision);
+  const fill = (copy: string): string[] => exportCommit(root, commit, copy, isRead);
+  return withCopy(root, fill, async (copy) => {
+    const paths = now.paths
+      .map((path) => join(copy, pathWithin(root, path) as string))
+      .filter((path) => fs.existsSync(path));
+    return work({ sources: await findSources(copy, paths, now.ignore), state: now.state, flows: now.flows });
+  });
+}
+
+/** Runs `work` in a temporary project. `fill` writes its files, and gives their paths. */
+export async function withCopy<Result>(
+  root: string,
+  fill: (copy: string) => string[],
+  work: (copy: string) => Promise<Result>,
+): Promise<Result> {
   const copy = fs.realpathSync.native(fs.mkdtempSync(join(tmpdir(), "trueup-")));
   try {
-    const files = exportCommit(root, commit, copy, isRead);
+    const files = fill(copy);
     // Marks the copy's top as a project's, so that nothing above it is searched.
     fs.mkdirSync(join(copy, ".trueup"), { recursive: true });
     for (const folder of new Set(["", ...files.filter((file) => baseNameOf(file) === "package.json").map(folderOf)])) {
@@ -30,10 +45,7 @@ export async function withEarlier<Result>(
       if (fs.existsSync(installed))
         ifPossible(() => fs.symlinkSync(installed, join(copy, folder, "node_modules"), "junction"));
     }
-    const paths = now.paths
-      .map((path) => join(copy, pathWithin(root, path) as string))
-      .filter((path) => fs.existsSync(path));
-    return await work({ sources: await findSources(copy, paths, now.ignore), state: now.state, flows: now.flows });
+    return await work(copy);
   } finally {
     fs.rmSync(copy, { recursive: true, force: true, maxRetries: 3 });
   }

@@ -1,12 +1,14 @@
 import type { Command } from "commander";
+import type { evidence } from "../../app/evidence/edit.ts";
+import { DEFAULT_TIMEOUT_SECONDS } from "../../graph/evidence/items.ts";
 import { action, type Invocation, type Outcome, repeated } from "../action.ts";
 import { askYesOrNo, print } from "../terminal.ts";
 
 export function addGateCommands(program: Command): void {
   program
     .command("link")
-    .description("anchor an intent, task or decision to symbols or files")
-    .argument("<from>", "such as int:session-expiry or task:auth/1")
+    .description("anchor an intent, task, decision or agent scenario to symbols or files")
+    .argument("<from>", "such as int:session-expiry, task:auth/1 or scenario:refund")
     .argument("<to...>", "such as sym:src/a.py#Session.refresh, file:config.json, or an intent that it serves")
     .action(
       action(async ({ args: [from = "", ...to], environment }) => {
@@ -26,6 +28,33 @@ export function addGateCommands(program: Command): void {
         const result = await (await import("../../app/beliefs/link.ts")).unlink.run({ from, to, why }, environment);
         return { result, text: async () => (await import("../../report/beliefs.ts")).unlinkText(result) };
       }),
+    );
+
+  program
+    .command("evidence")
+    .description("name what `check` and `confirm` run when a belief's code drifts; with no option, list it")
+    .argument("<from>", "an intent or a decision")
+    .option("--claim <claim>", "a standing claim's id, or a claim as JSON (repeatable)", repeated)
+    .option("--claims <file>", "a file of claims (repeatable)", repeated)
+    .option("--spec <file>", "a spec whose invariants must hold")
+    .option("--invariant <name>", "only this invariant of the spec (repeatable)", repeated)
+    .option("--command <command>", "a shell command that must exit 0 (repeatable)", repeated)
+    .option("--timeout <seconds>", `for the commands; by default, ${DEFAULT_TIMEOUT_SECONDS}`, Number)
+    .option("--scenario <name>", "an agent scenario that must still replay (repeatable)", repeated)
+    .option("--sufficient", "when all of it holds, drift passes without a confirmation")
+    .option("--no-sufficient", "drift needs a confirmation again")
+    .option("--remove", "remove the evidence named, instead of adding it")
+    .option("--why <text>", "the reason, kept for reviewers")
+    .action(
+      action<EvidenceOptions>(
+        async ({ args: [from = ""], options: { json: _json, C: _folder, ...options }, environment }) => {
+          const result = await (await import("../../app/evidence/edit.ts")).evidence.run(
+            { from, ...options },
+            environment,
+          );
+          return { result, text: async () => (await import("../../report/evidence.ts")).evidenceText(result) };
+        },
+      ),
     );
 
   program
@@ -50,7 +79,7 @@ export function addGateCommands(program: Command): void {
 
   program
     .command("confirm")
-    .description("record that a belief still holds for the code as it is now")
+    .description("record that a belief still holds for the code as it is now, if its evidence does")
     .argument("[from]", "a belief or plan")
     .argument("[to...]", "by default, each of its links that has drifted")
     .option("--why <text>", "the reason, kept beside the link")
@@ -63,6 +92,8 @@ export function addGateCommands(program: Command): void {
     .option("-y, --yes", "on a terminal, do not ask before confirming many")
     .action(action(runConfirm));
 }
+
+type EvidenceOptions = Omit<Parameters<typeof evidence.run>[0], "from"> & { C?: string };
 
 interface ConfirmOptions {
   why?: string;

@@ -2,6 +2,7 @@ import type { Finding, Location, Severity } from "../../model/finding.ts";
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
 import { command, excerpt } from "../../model/wording.ts";
 import type { BeliefSet } from "../belief-set.ts";
+import { pendingNote } from "../evidence/ruling.ts";
 import { type IndirectPolicy, type LinkState, severityOf } from "./anchor.ts";
 import type { Evidence } from "./evidence.ts";
 import { confirmedCode, currentCode, diffOf, likelySuccessor } from "./history.ts";
@@ -21,6 +22,10 @@ export interface LinkReport {
   /** For a `gone` link, the symbol that it probably became. */
   successor?: string;
   fix?: string;
+  /** What changed in the code's facts. Only `check` looks. */
+  factDiff?: string[];
+  /** The linked scenarios that can run the changed code. */
+  scenarios?: string[];
 }
 
 const MAX_GOVERNING_LENGTH = 600;
@@ -108,6 +113,8 @@ export interface ExplainOptions {
   indirect: IndirectPolicy;
   /** Look for old versions, to show a diff and suggest a successor. */
   withHistory: boolean;
+  /** The caller runs the evidence, so there is no need to say that `check` would. */
+  runsEvidence?: boolean;
 }
 
 export async function explain(
@@ -125,7 +132,10 @@ export async function explain(
     belief.kind === "task" ? beliefs.servedBy(belief).map((each) => ` (serves ${each.id}: ${each.statement})`) : [];
   return {
     ...report,
-    message: messageOf(evidence, verdict) + (successor ? ` It probably became ${successor}.` : ""),
+    message:
+      messageOf(evidence, verdict) +
+      (successor ? ` It probably became ${successor}.` : "") +
+      (options.runsEvidence ? "" : pendingNote(beliefs, verdict)),
     governing: excerpt(belief.statement + served.join(""), MAX_GOVERNING_LENGTH),
     diff,
     successor,
@@ -134,5 +144,18 @@ export async function explain(
 }
 
 export function findingOf({ from, state, severity, location, message = "", fix = "", ...rest }: LinkReport): Finding {
-  return { part: "graph", rule: state, severity, message, location, fix, belief: from, ...rest };
+  const { factDiff = [], scenarios } = rest;
+  const notes = [...factDiff.map((line) => `facts: ${line}`), ...(scenarios ? [`affects: ${listed(scenarios)}`] : [])];
+  const evidence = notes.length > 0 ? notes : undefined;
+  return {
+    part: "graph",
+    rule: state,
+    severity,
+    message,
+    location,
+    fix,
+    belief: from,
+    ...rest,
+    ...(evidence && { evidence }),
+  };
 }

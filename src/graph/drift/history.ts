@@ -16,6 +16,8 @@ export interface Excerpt {
 export interface ConfirmedCode extends Excerpt {
   /** The symbols that its file had then. */
   neighbours: ReadonlySet<string>;
+  /** All of its file. */
+  source: string;
 }
 
 const MAX_DIFF_LINES = 60;
@@ -42,12 +44,17 @@ export async function confirmedCode(evidence: Evidence, id: string, hash: string
     for (const { text } of versions) {
       if (locator.kind === "file") {
         if ((await evidence.filePrint(path, text))?.hash === hash)
-          return { path, line: 1, text, neighbours: new Set() };
+          return { path, line: 1, text, source: text, neighbours: new Set() };
         continue;
       }
       const symbols = (await evidence.parse(path, text))?.facts.symbols ?? [];
       const symbol = symbols.find((each) => each.name === locator.name && each.hash === hash);
-      if (symbol) return { ...excerptOf(path, text, symbol), neighbours: new Set(symbols.map((each) => each.name)) };
+      if (symbol)
+        return {
+          ...excerptOf(path, text, symbol),
+          source: text,
+          neighbours: new Set(symbols.map((each) => each.name)),
+        };
     }
   }
   return undefined;

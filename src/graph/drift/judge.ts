@@ -1,5 +1,6 @@
 import { type CodeLocator, fileId, parseCodeLocator } from "../../model/locator.ts";
 import type { BeliefSet, GoverningLink } from "../belief-set.ts";
+import type { Link } from "../beliefs.ts";
 import { findSymbol, idOf, type SymbolRef } from "../code/code-base.ts";
 import type { Resolver } from "../code/resolver.ts";
 import type { Anchor, LinkState } from "./anchor.ts";
@@ -46,9 +47,9 @@ export class Judge {
     private readonly beliefs: BeliefSet,
   ) {
     const anchored = (): PastSymbol[] =>
-      beliefs
-        .governingLinks()
-        .flatMap(({ link: { to, anchor } }) => (anchor ? [pastSymbol(to, anchor) ?? [], pastUses(anchor)].flat() : []));
+      [...beliefs.governingLinks().map(({ link }) => link), ...beliefs.scenarios.flatMap(({ links }) => links)].flatMap(
+        ({ to, anchor }) => (anchor ? [pastSymbol(to, anchor) ?? [], pastUses(anchor)].flat() : []),
+      );
     this.renames = new Renames(evidence, resolver, new Vanished(evidence, anchored));
   }
 
@@ -59,13 +60,15 @@ export class Judge {
   }
 
   async judge({ belief, link }: GoverningLink): Promise<Verdict> {
-    const locator = parseCodeLocator(link.to) as CodeLocator;
-    const { isMissing, ...code } =
-      locator.kind === "sym"
-        ? await this.judgeSymbol(locator.path, locator.name, link.anchor)
-        : await this.judgeFile(locator.path, link.anchor);
+    const { isMissing, ...code } = await this.judgeCode(link);
     const isReworded = link.anchor !== undefined && link.anchor.text !== this.beliefs.textDigest(belief);
     return { belief, link, ...code, isReworded, state: isMissing ? "gone" : stateOf(code, isReworded) };
+  }
+
+  /** The locator of a link's code today, changed or not. Undefined if it is gone. */
+  async whereIs(link: Link): Promise<string | undefined> {
+    const { isMissing, now } = await this.judgeCode(link);
+    return isMissing ? undefined : (now ?? link.to);
   }
 
   /** An anchor for the code at a locator as it is now. Undefined if nothing is there. */
@@ -88,6 +91,13 @@ export class Judge {
       imports: cause.importsChanged ? "unconfirmed" : fresh.imports,
       uses: Object.fromEntries([...kept, ...stale]),
     };
+  }
+
+  private judgeCode({ to, anchor }: Link): Promise<CodeVerdict> {
+    const locator = parseCodeLocator(to) as CodeLocator;
+    return locator.kind === "sym"
+      ? this.judgeSymbol(locator.path, locator.name, anchor)
+      : this.judgeFile(locator.path, anchor);
   }
 
   private async judgeSymbol(path: string, name: string, anchor: Anchor | undefined): Promise<CodeVerdict> {

@@ -1,4 +1,5 @@
 import type { SymbolKind } from "../../languages/language.ts";
+import { excerpt } from "../../model/wording.ts";
 import type { LinkState } from "../drift/anchor.ts";
 
 export interface CodeItem {
@@ -12,7 +13,7 @@ export interface CodeItem {
 
 export interface BeliefItem {
   id: string;
-  kind: "intent" | "decision" | "constraint" | "task";
+  kind: "intent" | "decision" | "constraint" | "task" | "claim" | "scenario";
   statement: string;
   why?: string;
   /** Given when it is not simply in force or open: `proposed`, `done`, `archived`, `superseded by …`. */
@@ -20,6 +21,9 @@ export interface BeliefItem {
   /** Its links that are neither clean nor renamed, the first few of `drifted`. */
   drift?: { to: string; state: LinkState }[];
   drifted?: number;
+  /** What `check` runs when its code drifts. */
+  evidence?: string[];
+  sufficient?: boolean;
 }
 
 export type Item = CodeItem | BeliefItem;
@@ -35,7 +39,17 @@ export function isBelief(item: Item): item is BeliefItem {
   return "statement" in item;
 }
 
-const HEADINGS = ["Intents:", "Decisions:", "Tasks:", "Drift (see: trueup drift):", "Code:"] as const;
+const MAX_EVIDENCE_LENGTH = 160;
+
+const HEADINGS = [
+  "Intents:",
+  "Decisions:",
+  "Tasks:",
+  "Claims:",
+  "Scenarios:",
+  "Drift (see: trueup drift):",
+  "Code:",
+] as const;
 type Heading = (typeof HEADINGS)[number];
 
 const BELIEF_HEADINGS: Record<BeliefItem["kind"], Heading> = {
@@ -43,6 +57,8 @@ const BELIEF_HEADINGS: Record<BeliefItem["kind"], Heading> = {
   decision: "Decisions:",
   constraint: "Decisions:",
   task: "Tasks:",
+  claim: "Claims:",
+  scenario: "Scenarios:",
 };
 
 /** The lines that an item adds, each with its heading. The text is made here because packing must know its cost. */
@@ -51,12 +67,15 @@ export function linesOf(item: Item): [Heading, string][] {
     return [
       ["Code:", entry(item.id, item.line && `L${item.line}`, item.signature, item.relation && `(${item.relation})`)],
     ];
-  const { id, kind, statement, why, status, drift = [], drifted = 0 } = item;
+  const { id, kind, statement, why, status, drift = [], drifted = 0, evidence, sufficient } = item;
+  const cited =
+    evidence &&
+    `${sufficient ? "Sufficient evidence" : "Evidence"}: ${excerpt(evidence.join(", "), MAX_EVIDENCE_LENGTH)}`;
   const more = drifted > drift.length ? [entry(id, `and ${drifted - drift.length} more`)] : [];
   const driftLines = [...drift.map(({ to, state }) => entry(id, `${state}:`, to)), ...more];
   const marks = [kind === "constraint" && kind, status].filter(Boolean).join(", ");
   return [
-    [BELIEF_HEADINGS[kind], entry(id, marks && `(${marks})`, statement, why && `Why: ${why}`)],
+    [BELIEF_HEADINGS[kind], entry(id, marks && `(${marks})`, statement, why && `Why: ${why}`, cited)],
     ...driftLines.map((line): [Heading, string] => ["Drift (see: trueup drift):", line]),
   ];
 }

@@ -4,6 +4,7 @@ import { excerpt } from "../../model/wording.ts";
 import type { BeliefSet } from "../belief-set.ts";
 import type { Belief } from "../beliefs.ts";
 import type { Verdict } from "../drift/judge.ts";
+import { evidenceListing } from "../evidence/items.ts";
 import type { BeliefItem } from "./answer.ts";
 import { inForceFor } from "./match-beliefs.ts";
 import type { Candidate } from "./packing.ts";
@@ -87,6 +88,7 @@ function beliefItem(belief: Belief, drifted: readonly Verdict[], beliefs: Belief
     statement: excerpt(belief.statement, MAX_STATEMENT_LENGTH),
     why: (belief.kind === "memory" && excerpt(belief.why, MAX_WHY_LENGTH)) || undefined,
     status: statusOf(belief, beliefs),
+    ...evidenceListing(belief),
     ...(drift.length > 0 ? { drift, drifted: drifted.length } : {}),
   };
 }

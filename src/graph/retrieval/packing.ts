@@ -108,7 +108,9 @@ function choose(candidates: readonly Candidate[], limits: Limits, noteCost: numb
 
 /** Drift is never what goes: a belief without it would read as one that holds. */
 function shortened(item: Item): Item {
-  return isBelief(item) ? { ...item, why: undefined } : { ...item, signature: undefined };
+  return isBelief(item)
+    ? { ...item, why: undefined, evidence: undefined, sufficient: undefined }
+    : { ...item, signature: undefined };
 }
 
 function omittedFrom(

@@ -8,22 +8,37 @@ import {
   type Task,
   taskId,
 } from "../../graph/beliefs.ts";
-import { isBeliefId } from "../../model/locator.ts";
+import { isBeliefId, scenarioId } from "../../model/locator.ts";
 import { groupBy } from "../../model/order.ts";
 import { baseNameOf, isWithin } from "../../model/paths.ts";
-import { ARCHIVED_MEMORY, INTENTS, PLANS } from "./layout.ts";
+import { ARCHIVED_MEMORY, INTENTS, PLANS, SCENARIOS } from "./layout.ts";
 import { MarkdownDocument } from "./markdown-document.ts";
 import { sectionsOf, statementOf } from "./markdown-sections.ts";
 import { type TaskLine, taskLines } from "./plan-tasks.ts";
+import { EVIDENCE_VERSION, namesEvidence, readEvidence } from "./stored-evidence.ts";
 import { readLinks, type StoredLink } from "./stored-links.ts";
 import { invalidFile } from "./yaml-fields.ts";
 
-/** Reads an intent, a plan or a memory. Which it is follows from its folder, and its id from its name. */
+/** Reads an intent, a plan, a memory or a scenario's links. Which it is follows from its folder, and its id from its name. */
 export function parseBeliefFile(file: string, text: string): BeliefFile {
   const document = new MarkdownDocument(file, text);
-  document.fields().expectVersion();
-  if (isWithin(file, INTENTS)) return readIntent(document);
-  return isWithin(file, PLANS) ? readPlan(document) : readMemory(document);
+  const mayHaveEvidence = !isWithin(file, PLANS) && !isWithin(file, SCENARIOS);
+  document.fields().expectVersion(mayHaveEvidence ? EVIDENCE_VERSION : undefined);
+  if (mayHaveEvidence) return isWithin(file, INTENTS) ? readIntent(document) : readMemory(document);
+  if (namesEvidence(document))
+    throw document.fields().problem("evidence", "this evidence would never be run.", "Move it to an intent.");
+  return isWithin(file, PLANS) ? readPlan(document) : readScenario(document);
+}
+
+function readScenario(document: MarkdownDocument): BeliefFile {
+  const { file } = document;
+  document.fields().expectKeys(["version", "links"], "allowed");
+  const name = stemOf(file.slice(SCENARIOS.length + 1));
+  const links = readLinks(document);
+  const belief = links.find(({ to }) => isBeliefId(to));
+  if (belief)
+    throw invalidFile(file, belief.line, "a scenario links only to code.", `Name it in the evidence of ${belief.to}.`);
+  return { beliefs: [], scenario: { id: scenarioId(name), name, file, links: splitLinks(links).links } };
 }
 
 function stemOf(path: string): string {
@@ -50,6 +65,7 @@ function commonFields(document: MarkdownDocument, prefix: string): Omit<BeliefBa
     text: document.body.trim(),
     supersedes: withPrefix(prefix, fields.texts("supersedes")),
     source: fields.text("source"),
+    evidence: readEvidence(document),
     ...splitLinks(readLinks(document)),
   };
 }

@@ -9,7 +9,7 @@ import { type Fields, refuseConflictMarkers, YamlSource } from "./yaml-fields.ts
 
 export interface Config extends IndexSettings {
   /** With `requireReason`, whatever turns the gate green without a fix must say why. */
-  check: { indirect: IndirectPolicy; requireReason: boolean };
+  check: { indirect: IndirectPolicy; requireReason: boolean; factDiff: boolean };
   /** `model` turns on recall by meaning: a known model's name, or a folder that holds one. */
   memory: { settleAfter: number; model?: string };
   /** The default budget, in tokens. */
@@ -40,7 +40,7 @@ export function parseConfig(text: string): Config {
     ["version", "languages", "ignore", "maxFileKB", "check", "memory", "context", "facts", "agent"],
     "refused",
   );
-  const check = fields.section("check").expectKeys(["indirect", "requireReason"], "refused");
+  const check = fields.section("check").expectKeys(["indirect", "factDiff", "requireReason"], "refused");
   const memory = fields.section("memory").expectKeys(["settleAfter", "model"], "refused");
   const context = fields.section("context").expectKeys(["budget"], "refused");
   return {
@@ -49,6 +49,7 @@ export function parseConfig(text: string): Config {
     maxFileKB: fields.number("maxFileKB") ?? 2048,
     check: {
       indirect: check.choice("indirect", ["warn", "fail", "ignore"]) ?? "warn",
+      factDiff: check.flag("factDiff") ?? true,
       requireReason: check.flag("requireReason") ?? false,
     },
     memory: { settleAfter: memory.number("settleAfter") ?? 3, model: memory.text("model") },

@@ -10,6 +10,7 @@ import { highestLinkedTask, parseBeliefFile, planSlugOf } from "./belief-files.t
 import { ACTIVE_PLANS, COMPLETED_PLANS, confinedPath, FORMAT_VERSION, localPath, PLANS } from "./layout.ts";
 import { MarkdownDocument } from "./markdown-document.ts";
 import { type TaskLine, taskLines, withTaskMarks } from "./plan-tasks.ts";
+import { EVIDENCE_VERSION, readEvidence } from "./stored-evidence.ts";
 import { LinkEditor, type StoredLink } from "./stored-links.ts";
 import { MAX_WORKSPACE_FILE_MB, readWorkspaceFile } from "./workspace.ts";
 
@@ -83,6 +84,7 @@ export class Edits {
 
   private finished(file: string, { document, links, movesTo }: OpenFile): { text: string; destination: string } {
     links?.finish();
+    if (readEvidence(document)?.isUnversioned) document.set("version", String(EVIDENCE_VERSION));
     const text = document.toString();
     if (Buffer.byteLength(text) > MAX_WORKSPACE_FILE_MB * 2 ** 20) {
       const message = `${file} would be larger than ${MAX_WORKSPACE_FILE_MB} MB.`;

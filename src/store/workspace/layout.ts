@@ -18,6 +18,7 @@ export const CLAIMS = `${WORKSPACE}/claims`;
 export const CORPUS = `${WORKSPACE}/corpus`;
 export const REASONS = `${WORKSPACE}/reasons`;
 export const BASELINE_FILE = `${WORKSPACE}/baseline.jsonl`;
+export const SCENARIOS = `${WORKSPACE}/scenarios`;
 export const GRAPH_FILE = `${WORKSPACE}/graph.json`;
 
 /** A path in the ignored folder, where nothing is kept that cannot be made again. */

@@ -89,7 +89,7 @@ function valuesOf({ task, to, anchor, proposed, why }: StoredLink): Record<strin
     task: task?.toString(),
     to,
     code: anchor && `v${FINGERPRINT_VERSION} ${anchor.hash} ${anchor.shape}`.trim(),
-    text: anchor?.text,
+    text: anchor?.text || undefined,
     exposure: anchor?.exposure,
     errors: anchor?.errors?.toString(),
     imports: anchor?.imports,

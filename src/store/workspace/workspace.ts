@@ -9,7 +9,7 @@ import { type DecodedText, decodeText } from "../../model/text.ts";
 import { ifPresent, stampOf, UNSETTLED } from "../../system/files.ts";
 import { readLocalCache, writeLocalCache } from "../local-cache.ts";
 import type { Config } from "./config.ts";
-import { CONFIG_FILE, confinedPath, INTENTS, localPath, MEMORY, PLANS, WORKSPACE } from "./layout.ts";
+import { CONFIG_FILE, confinedPath, INTENTS, localPath, MEMORY, PLANS, SCENARIOS, WORKSPACE } from "./layout.ts";
 
 /** The committed files under `.trueup`, as they are now. */
 export interface Workspace {
@@ -35,7 +35,7 @@ export async function loadWorkspace(root: string): Promise<Workspace> {
 }
 
 async function beliefFiles(root: string, files: ParsedFiles, attempt = 1): Promise<BeliefFile[]> {
-  const list = (): string[] => [INTENTS, PLANS, MEMORY].flatMap((folder) => markdownIn(root, folder, 0));
+  const list = (): string[] => [INTENTS, PLANS, MEMORY, SCENARIOS].flatMap((folder) => markdownIn(root, folder, 0));
   try {
     const paths = list();
     const found: BeliefFile[] = [];

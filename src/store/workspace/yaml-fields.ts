@@ -116,10 +116,10 @@ export class Fields {
   }
 
   /** Call it before reading anything else: a newer file may use keys that this release does not know. */
-  expectVersion(): this {
+  expectVersion(newest = FORMAT_VERSION): this {
     const version = this.number("version") ?? FORMAT_VERSION;
-    if (version <= FORMAT_VERSION) return this;
-    const cause = `this file has format version ${version}, and this trueup reads up to version ${FORMAT_VERSION}.`;
+    if (version <= newest) return this;
+    const cause = `this file has format version ${version}, and this trueup reads up to version ${newest}.`;
     throw this.problem("version", cause, "Upgrade with: npm install trueup@latest", "newer-format");
   }
 

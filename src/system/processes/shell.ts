@@ -17,6 +17,8 @@ const COULD_NOT_START = 127;
 export interface ShellCommand {
   command: string;
   timeoutMs: number;
+  /** Also kill what it leaves running when it ends. */
+  killsLeftovers?: boolean;
   onStdout(chunk: Buffer): void;
   onStderr(chunk: Buffer): void;
 }
@@ -43,12 +45,17 @@ export class Shell {
   private readonly reaper = new Reaper(this.scratch, () => this.stop());
   private readonly running = new Set<number>();
   /** Copied once: reading `process.env` is slow enough to show over thousands of commands. */
-  private readonly env = { ...process.env };
+  private readonly env: NodeJS.ProcessEnv;
   private isStopped = false;
 
-  constructor(private readonly cwd: string) {}
+  constructor(
+    private readonly cwd: string,
+    variables: Record<string, string> = {},
+  ) {
+    this.env = { ...process.env, ...variables };
+  }
 
-  async run({ command, timeoutMs, onStdout, onStderr }: ShellCommand): Promise<ShellExit> {
+  async run({ command, timeoutMs, killsLeftovers, onStdout, onStderr }: ShellCommand): Promise<ShellExit> {
     if (this.isStopped) throw new Interrupted();
     const pipes = this.pipes.openPair();
     let child: ChildProcess;
@@ -65,6 +72,7 @@ export class Shell {
     }
     const stdout = (pipes?.[0].reader ?? child.stdout) as Readable;
     const stderr = (pipes?.[1].reader ?? child.stderr) as Readable;
+    if (killsLeftovers) child.once("exit", () => killTree(child.pid as number));
     const exit = await this.follow(child, timeoutMs, [stdout, onStdout], [stderr, onStderr]);
     if (this.isStopped) throw new Interrupted();
     return exit;

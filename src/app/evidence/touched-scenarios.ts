@@ -1,0 +1,85 @@
+import { Reach } from "../../graph/code/reach.ts";
+import { languageOf } from "../../languages/registry.ts";
+import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
+import { groupBy, remembered } from "../../model/order.ts";
+import { baseNameOf, isWithin, joinPath } from "../../model/paths.ts";
+import { runFoldersIn } from "../../store/runs/run-folders.ts";
+import { readRun } from "../../store/runs/run-reader.ts";
+import { CONFIG_FILE, CORPUS, WORKSPACE } from "../../store/workspace/layout.ts";
+import { loadWorkspace } from "../../store/workspace/workspace.ts";
+import type { Environment } from "../operation.ts";
+import { rootOf, type Session, withSession } from "../session.ts";
+import { recordedScenarios } from "./references.ts";
+import { type PlacedLink, placedLinks } from "./scenario-links.ts";
+
+/** Files that decide which dependencies and settings an agent runs with, and that no code imports. */
+const MANIFEST =
+  /^(?:package(?:-lock)?\.json|npm-shrinkwrap\.json|[jt]sconfig.*\.json|deno\.jsonc?|.*\.lockb?|pnpm-.*\.yaml|pyproject\.toml|requirements.*\.txt|setup\.(?:py|cfg)|Pipfile|go\.(?:mod|sum|work)|Cargo\.toml|Gemfile|composer\.json|pom\.xml|.*\.gradle(?:\.kts)?|.*\.csproj|Makefile|Dockerfile|\.env.*|\.?mcp\.json|\.nvmrc|\.(?:node|python)-version|\.tool-versions)$/;
+
+/** Says whether a change to these files, given from the root, may change what a scenario does. In doubt, it does. */
+export async function touchedScenarios(
+  environment: Environment,
+  changedFiles: Iterable<string>,
+): Promise<(scenario: string) => boolean> {
+  const changed = [...changedFiles].map((file) => file.normalize("NFC"));
+  const { beliefs } = await loadWorkspace(rootOf(environment));
+  const touchesAll = changed.some((file) => file === CONFIG_FILE || MANIFEST.test(baseNameOf(file)));
+  if (touchesAll || beliefs.scenarios.length === 0) return () => true;
+  const untouched = await withSession(environment, (session) => untouchedBy(session, changed));
+  return (scenario) => !untouched.has(scenario);
+}
+
+async function untouchedBy(session: Session, changed: readonly string[]): Promise<Set<string>> {
+  const { root, resolver, index } = session;
+  const reach = new Reach(resolver);
+  const outside = changed.filter((file) => !isWithin(file, WORKSPACE));
+  const isOpaque = (path: string): boolean => languageOf(path) !== undefined && !index.facts(path);
+  /** The changed files that these files are, or may lead to. */
+  const changedIn = (files: ReadonlySet<string>): string[] =>
+    outside.filter((file) => files.has(file) || [...files].some((path) => isOpaque(path) || reach.mayRead(path, file)));
+
+  const placed = await placedLinks(session);
+  const pathOf = ({ link, at }: PlacedLink): string => (parseCodeLocator(at ?? link.to) as CodeLocator).path;
+  const linkedFiles = new Set(placed.map(pathOf));
+  const behindLink = new Map([...linkedFiles].map((path) => [path, changedIn(reach.files([path]))]));
+  // What the agent's command leads to without passing through any scenario's links is shared by all that it runs.
+  const behindEntry = new Map<string, boolean>();
+  const isEntryTouched = (entry: string): boolean =>
+    remembered(behindEntry, entry, () => {
+      const shared = reach.files([entry], (path) => linkedFiles.has(path));
+      return changedIn(shared).some((file) => file === entry || !linkedFiles.has(file));
+    });
+
+  const recorded = recordedScenarios(root);
+  const untouched = new Set<string>();
+  for (const [{ name, file }, links] of groupBy(placed, ({ scenario }) => scenario)) {
+    const folder = recorded.get(name);
+    if (folder === undefined || changed.some((each) => each === file || isWithin(each, `${CORPUS}/${name}`))) continue;
+    if (links.some((each) => each.at !== each.link.to || behindLink.get(pathOf(each))?.length)) continue;
+    const launches = entriesOf(session, folder, outside);
+    // With a command such as `npm start`, the agent's own files are not known: any that is not another's may be one.
+    const isTouched = launches.some((entries) =>
+      entries.some((entry) => languageOf(entry))
+        ? entries.some(isEntryTouched)
+        : outside.some((each) => !linkedFiles.has(each) && (languageOf(each) || entries.includes(each))),
+    );
+    if (launches.length > 0 && !isTouched) untouched.add(name);
+  }
+  return untouched;
+}
+
+/** For each trial, the files that its command names. Empty if a trial is damaged, which the agent's check then reports. */
+function entriesOf({ root, index }: Session, folder: string, changed: readonly string[]): string[][] {
+  try {
+    return runFoldersIn(folder).map((run) => {
+      const { command, cwd } = readRun(run, root);
+      return command
+        .flatMap((word) => [word, ...word.split(/[\s="']+/)])
+        .flatMap((word) => [word.replaceAll("\\", "/"), `${word.replaceAll(".", "/")}.py`])
+        .map((word) => (word.startsWith(`${root}/`) ? word.slice(root.length + 1) : joinPath(cwd, word)))
+        .filter((path) => index.project.has(path) || changed.includes(path));
+    });
+  } catch {
+    return [];
+  }
+}
