@@ -39,7 +39,7 @@ export async function checkGraph(workspace: Workspace, context: CheckContext): P
   } = await withSession(environment, (session) => judgeLinks(session, context));
 
   // With the index closed: a test command can take minutes, and may start trueup itself.
-  const runner = new EvidenceRunner(workspace, environment, context.mayStartCommands);
+  const runner = new EvidenceRunner(workspace, environment, context);
   const findings = [...problems, ...result.findings];
   for (const { verdict, finding: plain } of drifted) {
     const finding = withEvidence(plain, verdict, await runner.resultsOf(evidenceDue(judged, verdict)));
@@ -60,7 +60,7 @@ async function judgeLinks(session: Session, context: CheckContext): Promise<Judg
     drifted.push({ verdict, identity: await linkIdentity(session, verdict) });
   const unknown = drifted.filter(({ identity }) => !context.isKnown(identity)).map(({ verdict }) => verdict);
   const touched = unknown.filter((verdict) => context.change?.files.has(placeOf(verdict).path));
-  const shown = context.mayStartCommands ? [...new Set([...touched, ...unknown])] : [];
+  const shown = context.isEarlier ? [] : [...new Set([...touched, ...unknown])];
 
   const own = drifted.filter(({ verdict }) => isMine(verdict));
   const reports = await reportsOf(

@@ -3,9 +3,12 @@ import type { Cited } from "../../graph/evidence/ruling.ts";
 import { asTrueupError } from "../../model/errors.ts";
 import { remembered } from "../../model/order.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";
+import type { CheckContext } from "../gate/context.ts";
 import type { Environment } from "../operation.ts";
 import { isDangling } from "./references.ts";
 
+const NOT_STARTED: Outcome = { outcome: "not-judged", summary: "This check starts no commands.", witness: [] };
+/** At an earlier commit, so that a failure today counts as new. */
 const ASSUMED: Outcome = { outcome: "holds", summary: "It was not run.", witness: [] };
 
 function runKey(item: EvidenceItem): string {
@@ -18,11 +21,10 @@ export class EvidenceRunner {
   private facts: Promise<import("./run-facts.ts").FactEvidence> | undefined;
   private readonly environment: Environment;
 
-  /** Without `mayStartCommands`, commands and scenarios are taken to hold. */
   constructor(
     private readonly workspace: Pick<Workspace, "root" | "config">,
     environment: Environment,
-    private readonly mayStartCommands = true,
+    private readonly mode: Pick<CheckContext, "mayStartCommands" | "isEarlier"> = { mayStartCommands: true },
   ) {
     this.environment = { ...environment, cwd: workspace.root };
   }
@@ -42,7 +44,8 @@ export class EvidenceRunner {
 
   private async run(item: EvidenceItem): Promise<Outcome> {
     const { workspace, environment } = this;
-    if ((item.kind === "command" || item.kind === "scenario") && !this.mayStartCommands) return ASSUMED;
+    if ((item.kind === "command" || item.kind === "scenario") && !this.mode.mayStartCommands)
+      return this.mode.isEarlier ? ASSUMED : NOT_STARTED;
     environment.onStatus?.(`Running evidence: ${itemName(item)}`, { isPassing: true });
     if (item.kind === "command") return (await import("./run-command.ts")).runCommand(workspace, item);
     if (item.kind === "scenario")

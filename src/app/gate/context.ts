@@ -28,6 +28,8 @@ export interface CheckContext {
    * would need a command is taken to hold there, so that its failure today counts as new.
    */
   mayStartCommands: boolean;
+  /** This is the copy of an earlier commit. */
+  isEarlier?: boolean;
 }
 
 export interface PartResult {
