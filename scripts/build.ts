@@ -9,6 +9,7 @@ import { DIALECTS } from "../src/graph/import/yigraf/dialects.ts";
 import { LANGUAGES } from "../src/languages/registry.ts";
 import { buildCapture } from "./build/capture.ts";
 import { buildCompiler } from "./build/compiler.ts";
+import { DeferredModules } from "./build/deferred.ts";
 import { buildSandbox } from "./build/sandbox.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -29,7 +30,7 @@ function sourceDigest(): string {
 }
 
 async function bundle(): Promise<Metafile[]> {
-  for (const folder of ["chunks", "cli/compiled", "skill/compiled"])
+  for (const folder of ["chunks", "parts", "cli/compiled", "skill/compiled"])
     fs.rmSync(join(dist, folder), { recursive: true, force: true });
   // Every output lies one folder below dist/, which `assetPath` relies on.
   const define = { TRUEUP_BUILD_ID: JSON.stringify(sourceDigest()), TRUEUP_VERSION: JSON.stringify(manifest.version) };
@@ -49,6 +50,24 @@ async function bundle(): Promise<Metafile[]> {
     metafile: true,
     logLevel: "warning",
   };
+  const deferred = new DeferredModules(join(root, "src"));
+  // The commands that agents run most are plain scripts, as the launcher is: see src/cli/main.ts.
+  const plainScripts = (entryPoints: Record<string, string>, keepsSkills: boolean) =>
+    build({
+      ...common,
+      entryPoints,
+      plugins: [largePartsAreSeparate, deferred.plugin({ keepsSkills })],
+      format: "cjs",
+      alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
+      supported: { "dynamic-import": false },
+      define: { ...define, "import.meta.url": "bundleUrl" },
+      banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    });
+  const scripts = await Promise.all([
+    plainScripts({ "cli/quick": "src/cli/quick.ts", "cli/respond": "src/cli/respond.ts" }, true),
+    plainScripts({ "cli/reading": "src/cli/program.ts" }, false),
+  ]);
+  DeferredModules.writeLoader(join(dist, "cli"));
   const bundles = await Promise.all([
     build({
       ...common,
@@ -56,6 +75,7 @@ async function bundle(): Promise<Metafile[]> {
         "lib/cli": "src/cli/program.ts",
         "lib/index": "src/index.ts",
         "workers/parse": "src/store/index/worker.ts",
+        ...deferred.entryPoints,
       },
       chunkNames: "chunks/[name]-[hash]",
       splitting: true,
@@ -65,22 +85,7 @@ async function bundle(): Promise<Metafile[]> {
         js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
       },
     }),
-    // The launcher, and the commands that agents run most, are plain scripts: see src/cli/main.ts.
     build({ ...common, entryPoints: { "cli/trueup": "src/cli/main.ts" }, format: "cjs", plugins: [programIsSeparate] }),
-    build({
-      ...common,
-      entryPoints: {
-        "cli/quick": "src/cli/quick.ts",
-        "cli/respond": "src/cli/respond.ts",
-        "cli/reading": "src/cli/program.ts",
-      },
-      plugins: [largePartsAreSeparate],
-      format: "cjs",
-      alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
-      supported: { "dynamic-import": false },
-      define: { ...define, "import.meta.url": "bundleUrl" },
-      banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
-    }),
     // The skill SDK, as `trueup/skill` and inside the runner that starts a TypeScript skill.
     build({ ...common, entryPoints: { "skill/index": "sdk/typescript/index.ts" }, format: "esm" }),
     build({
@@ -93,7 +98,7 @@ async function bundle(): Promise<Metafile[]> {
   const extras = await Promise.all([buildCapture, buildCompiler, buildSandbox].map((part) => part(common)));
   fs.writeFileSync(join(dist, "cli/package.json"), '{ "type": "commonjs" }\n');
   fs.chmodSync(join(root, manifest.bin.trueup), 0o755);
-  return [...bundles, ...extras.flat()].flatMap(({ metafile }) => metafile ?? []);
+  return [...scripts, ...bundles, ...extras.flat()].flatMap(({ metafile }) => metafile ?? []);
 }
 
 const programIsSeparate: Plugin = {

@@ -9,6 +9,8 @@ export interface Outcome {
   text(): string | Promise<string>;
   /** `result` as JSON, where it holds numbers that JavaScript would round. */
   json?(): Promise<string | undefined>;
+  /** `text` is in a format that has escaped what it holds, and is printed as it is. */
+  isEscaped?: boolean;
   /** False exits 1. */
   ok?: boolean;
   /** Exits 2, with the report all the same. */
@@ -34,11 +36,15 @@ export function action<Options>(
   };
 }
 
-export async function present({ result, text, json, ok = true, couldNotRun }: Outcome, asJson: boolean): Promise<void> {
+export async function present(
+  { result, text, json, isEscaped, ok = true, couldNotRun }: Outcome,
+  asJson: boolean,
+): Promise<void> {
   process.exitCode = couldNotRun ? EXIT.couldNotRun : ok ? EXIT.holds : EXIT.failed;
   const exact = asJson ? await json?.() : undefined;
   if (exact !== undefined) process.stdout.write(`${exact}\n`);
   else if (asJson) printJson(result);
+  else if (isEscaped) process.stdout.write(`${await text()}\n`);
   else print(await text());
 }
 

@@ -9,15 +9,15 @@ const INSTRUCTIONS =
   "trueup links intents, tasks and decisions to code, and reports drift. Call context before reading files, and check before finishing. " +
   "Locators: sym:src/a.py#Type.method, file:PATH, int:SLUG, task:PLAN/N, mem:ID.";
 
+/** These run commands that the repository declares, which may do anything. */
+const STARTS_COMMANDS = ["skill", "check", "confirm"];
+
 function createServer(cwd: string): McpServer {
   const server = new McpServer({ name: "trueup", version: VERSION }, { instructions: INSTRUCTIONS });
   for (const [name, { description, input, readOnly, run }] of Object.entries(TOOLS)) {
-    const annotations = {
-      readOnlyHint: readOnly,
-      // A skill runs whatever commands its author wrote.
-      openWorldHint: name === "skill",
-      ...(readOnly ? {} : { destructiveHint: name === "unlink" || name === "skill" }),
-    };
+    const annotations = STARTS_COMMANDS.includes(name)
+      ? { readOnlyHint: false, openWorldHint: true, destructiveHint: true }
+      : { readOnlyHint: readOnly, openWorldHint: false, ...(readOnly ? {} : { destructiveHint: name === "unlink" }) };
     server.registerTool(name, { description, inputSchema: advertised(input), annotations }, async (given) => {
       try {
         // Nothing is kept between calls, so each sees the working tree as it is then.

@@ -45,6 +45,13 @@ const recallAsConfigured = operation({
   run: (input, environment) => recall.run(input, environment),
 });
 
+/** Shards and reports are for CI. */
+const checkForAgents = operation({
+  input: z.pick(check.input, { only: true, since: true }),
+  readOnly: true,
+  run: (input, environment) => check.run(input, environment),
+});
+
 export const TOOLS: Record<string, Tool> = {
   context: tool(
     "Where the code for a topic is, and what governs it. topic: words, a bug report, a stack trace or a path. budget: tokens.",
@@ -61,7 +68,11 @@ export const TOOLS: Record<string, Tool> = {
   ),
   impact: tool("The code and beliefs that changing a symbol or file could affect.", impact, impactText),
   drift: tool("Links whose code or text changed, with diffs. Narrow by belief (from) or paths.", drift, driftText),
-  check: tool("The gate: judges every belief. Run it before finishing.", check, checkText),
+  check: tool(
+    "The gate: judges every belief, running its tests and agents. Run it before finishing. since: a git ref.",
+    checkForAgents,
+    checkText,
+  ),
   build: tool("Save followed renames in the links.", build, buildText),
   intent: tool("Write or reword what must stay true. Then link it to code.", intent, intentText),
   plan: tool("Write a plan, or add tasks to one. serves: intents.", plan, planText),

@@ -4,6 +4,11 @@ export class TrueupError extends Error {
   /** The next step, usually a command. */
   readonly hint: string;
 
+  /** By name, since a command can load two bundles, each with its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "TrueupError";
+  }
+
   constructor(details: { code: string; message: string; hint: string }) {
     super(details.message);
     this.name = "TrueupError";

@@ -1,10 +1,11 @@
 import type { DriftResult } from "../app/beliefs/drift.ts";
-import type { CheckResult } from "../app/check.ts";
+import type { BaselineResult } from "../app/gate/baseline.ts";
+import type { CheckResult, ReviewItem } from "../app/gate/result.ts";
 import type { StateCounts } from "../graph/drift/anchor.ts";
 import { findingOf } from "../graph/drift/explain.ts";
 import { type Finding, fails } from "../model/finding.ts";
-import { counted } from "../model/wording.ts";
-import { capped, indented, lines } from "./layout.ts";
+import { counted, excerpt } from "../model/wording.ts";
+import { capped, indented, lines, section } from "./layout.ts";
 
 /** After a wide refactor, the rest are listed on one line each. */
 const IN_FULL = 20;
@@ -66,19 +67,73 @@ function judgedText(checked: number, links: StateCounts | undefined): string {
     links && stateCountsText(links),
     others > 0 && `${counted(others, links ? "other belief" : "belief")} judged`,
   ];
-  return parts.filter(Boolean).join("; ") || "Nothing to check besides";
+  return parts.filter(Boolean).join("; ") || "Nothing else was checked";
 }
 
-export function checkText({ ok, findings, checked, links, parts }: CheckResult): string {
-  if (checked === 0 && findings.length === 0)
+function verdictLine({ ok, findings, checked, links, parts, shard, commands, since }: CheckResult): string {
+  if (checked === 0 && findings.length === 0) {
+    if (shard || commands === false || since?.skipped) return "OK. Nothing was checked.";
     return parts.includes("graph") ? NOTHING : `Nothing to check in ${parts.join(" or ")}. Links were not checked.`;
-  const failures = findings.filter(fails).length;
-  const warnings = findings.length - failures;
-  const verdict =
-    (ok ? "OK" : `FAILED: ${counted(failures, "finding")}`) + (warnings > 0 ? `, ${counted(warnings, "warning")}` : "");
-  return [...findingsText(findings), lines(`${verdict}. ${judgedText(checked, links)}.`, nextSteps(links))].join(
-    "\n\n",
+  }
+  const errors = findings.filter(({ couldNotRun }) => couldNotRun);
+  const failures = findings.filter(fails).length - errors.length;
+  const warnings = findings.filter(({ severity }) => severity === "LOW").length;
+  const stopped = [...new Set(errors.map(({ part }) => part))].join(" and ");
+  const counts = [
+    errors.length > 0 && `${counted(errors.length, "error")} in ${stopped}`,
+    failures > 0 && counted(failures, since ? "new finding" : "finding"),
+    warnings > 0 && counted(warnings, "warning"),
+  ].filter(Boolean);
+  const verdict = ok
+    ? ["OK", ...counts].join(", ")
+    : `${errors.length > 0 ? "COULD NOT RUN" : "FAILED"}: ${counts.join(", ")}`;
+  return `${verdict}. ${judgedText(checked, links)}.`;
+}
+
+/** The verdict, then what was only counted or was left out. Every format shows them. */
+export function summaryLines(result: CheckResult): string[] {
+  const { since, baseline, shard, commands } = result;
+  const stale = baseline?.stale.length ?? 0;
+  return [
+    verdictLine(result),
+    shard && `This is shard ${shard.index} of ${shard.count}. Join their JSON reports with: trueup merge REPORT…`,
+    since &&
+      `Since ${since.ref} (${since.commit.slice(0, 12)}): ${counted(since.existing, "finding")} already existed, ${counted(since.skipped, "untouched scenario")} skipped.`,
+    baseline && `The baseline lets ${counted(baseline.known, "known finding")} pass.`,
+    stale > 0 && `It has ${counted(stale, "stale entry", "stale entries")}. To remove: trueup baseline --prune`,
+    commands === false && "No command was started, so scenarios and test commands were not judged.",
+  ].filter((line) => typeof line === "string");
+}
+
+function reviewItemText({ location, message, before, after, why }: ReviewItem): string {
+  const details = lines(
+    before !== undefined && `- ${before}`,
+    after !== undefined && `+ ${after}`,
+    why === undefined ? "no reason given" : `why: ${excerpt(why, 500)}`,
   );
+  return `${location.file}:${location.line}: ${message}\n${indented(details)}`;
+}
+
+function entryText({ rule, subject }: BaselineResult["added"][number]): string {
+  return `${rule}: ${subject}`;
+}
+
+export function checkText(result: CheckResult): string {
+  const { findings, review = [], baseline, links } = result;
+  return [
+    ...findingsText(findings),
+    // Never cut short: a change could hide one item behind many.
+    lines(section("For the reviewer", review.map(reviewItemText), Number.POSITIVE_INFINITY)),
+    lines(section("Stale in the baseline", baseline?.stale.map(entryText) ?? [])),
+    lines(summaryLines(result), nextSteps(links)),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+export function baselineText({ file, added, removed, entries }: BaselineResult): string {
+  const holds = entries === 0 ? "No finding is in the baseline." : `${file} lets ${counted(entries, "finding")} pass.`;
+  return lines(section("Added", added.map(entryText)), section("Removed", removed.map(entryText)), holds);
 }
 
 export function driftText({ links, counts, problems }: DriftResult): string {

@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { dirname } from "node:path";
 import { ifPossible } from "../system/files.ts";
 import { Database, IN_MEMORY } from "../system/sqlite.ts";
 import { LOCK_WAIT_MS, withLock } from "./lock.ts";
@@ -36,6 +37,17 @@ export class SealedDatabase {
   /** Makes the next `open` start from nothing. */
   static discard(path: string): void {
     ifPossible(() => fs.rmSync(`${path}.seal`, { force: true, recursive: true }));
+  }
+
+  /** Starts a cache for a tree that is much like this one's. If that fails, the new cache starts empty. */
+  static copy(from: string, to: string): void {
+    ifPossible(() => {
+      const [key = ""] = fs.readFileSync(`${from}.seal`, "utf8").split(" ");
+      const before = sealText(from, key);
+      fs.mkdirSync(dirname(to), { recursive: true });
+      fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
+      if (isSealed(from, key) && sealText(from, key) === before) seal(to, key);
+    });
   }
 
   /** Runs `work` as the only writer. The content may have changed while it waited, so read it again. */

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { TrueupError } from "../model/errors.ts";
-import { pathWithin } from "./files.ts";
+import { baseNameOf, folderOf } from "../model/paths.ts";
+import { ifPossible, pathWithin } from "./files.ts";
 import { git, gitBytes } from "./git.ts";
 
 /** The commit that a user's revision names. */
@@ -47,4 +48,13 @@ export function exportCommit(
     offset = start + size + 1;
   }
   return entries.map(({ path }) => path);
+}
+
+/** Lets the packages among an exported copy's `files` see what is installed for them today. */
+export function borrowDependencies(root: string, copy: string, files: readonly string[]): void {
+  for (const folder of new Set(["", ...files.filter((file) => baseNameOf(file) === "package.json").map(folderOf)])) {
+    const installed = join(root, folder, "node_modules");
+    if (fs.existsSync(installed))
+      ifPossible(() => fs.symlinkSync(installed, join(copy, folder, "node_modules"), "junction"));
+  }
 }

@@ -23,7 +23,6 @@ test("the tool list has schemas and read-only marks, in under 2,000 tokens", asy
   const named = (isReadOnly: boolean) =>
     tools.filter((tool) => tool.annotations.readOnlyHint === isReadOnly).map(({ name }) => name);
   expect(named(true).sort()).toEqual([
-    "check",
     "context",
     "drift",
     "facts_diff",
@@ -37,6 +36,7 @@ test("the tool list has schemas and read-only marks, in under 2,000 tokens", asy
   ]);
   expect(named(false).sort()).toEqual([
     "build",
+    "check",
     "confirm",
     "intent",
     "link",
@@ -46,6 +46,9 @@ test("the tool list has schemas and read-only marks, in under 2,000 tokens", asy
     "task",
     "unlink",
   ]);
+  const starting = tools.filter(({ annotations }) => annotations.openWorldHint && annotations.destructiveHint);
+  expect(starting.map(({ name }) => name).sort()).toEqual(["check", "confirm", "skill"]);
+  expect(Object.keys(tools.find(({ name }) => name === "check").inputSchema.properties)).toEqual(["only", "since"]);
   expect(tools.find(({ name }) => name === "link").inputSchema).toMatchObject({
     required: ["from", "to"],
     properties: { to: { type: "array" } },

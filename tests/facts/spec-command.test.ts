@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkSpecs } from "../../src/app/facts/spec.ts";
+import { checkSpecs } from "../../src/app/facts/check-specs.ts";
 import { loadWorkspace } from "../../src/store/workspace/workspace.ts";
 import { Repo } from "../support/repo.ts";
 import { filesIn } from "../support/samples.ts";
@@ -65,7 +65,7 @@ test("for `check`, every invariant of the configured specs must hold", async () 
   const config = repo.read(".trueup/config.yaml");
   const check = async (paths: string) => {
     repo.write({ ".trueup/config.yaml": `${config}\nfacts:\n  specs: [${paths}]\n` });
-    return checkSpecs(await loadWorkspace(repo.cwd), repo);
+    return checkSpecs(await loadWorkspace(repo.cwd), { environment: repo, isMine: () => true });
   };
   expect(await check("specs")).toMatchObject({
     checked: 3,
@@ -79,5 +79,5 @@ test("for `check`, every invariant of the configured specs must hold", async () 
       { rule: "invariant-inconclusive", severity: "MEDIUM" },
     ],
   });
-  await expect(check("specs, plain")).rejects.toMatchObject({ code: "no-spec" });
+  expect(await check("specs, plain")).toMatchObject({ checked: 3, findings: [{ couldNotRun: "no-spec" }, {}, {}] });
 });

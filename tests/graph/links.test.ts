@@ -77,9 +77,12 @@ describe("what cannot be judged is never clean", () => {
     expect(repo.read(".trueup/intents/a.md")).toContain("# mine");
   });
 
-  test("beliefs of a part that this release lacks", async () => {
+  test("a part that could not run", async () => {
     const repo = await Repo.with({ ".trueup/claims/a.json": "{}" });
-    expect(await check({}, repo)).toMatchObject({ ok: false, findings: [{ part: "facts", rule: "not-judged" }] });
+    expect(await check({}, repo)).toMatchObject({
+      ok: false,
+      findings: [{ part: "facts", rule: "not-judged", couldNotRun: "invalid-file" }],
+    });
     expect((await check({ only: ["graph"] }, repo)).ok).toBe(true);
   });
 });

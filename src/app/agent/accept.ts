@@ -7,9 +7,12 @@ import { TrueupError } from "../../model/errors.ts";
 import { compareText } from "../../model/order.ts";
 import { command } from "../../model/wording.ts";
 import { withLock } from "../../store/lock.ts";
+import { WHY_FILE } from "../../store/runs/format.ts";
 import { LOCAL_RUNS, runFoldersIn } from "../../store/runs/run-folders.ts";
 import { CORPUS, confinedPath, localPath, requireSlug } from "../../store/workspace/layout.ts";
+import { loadConfig } from "../../store/workspace/workspace.ts";
 import { writeAtomically } from "../../system/files.ts";
+import { requireReason } from "../gate/require-reason.ts";
 import { invalidInput, operation } from "../operation.ts";
 import {
   type AgentProject,
@@ -36,8 +39,6 @@ export interface AcceptResult {
   trials: number;
 }
 
-const WHY_FILE = "why.md";
-
 export const agentAccept = operation({
   input: z.strictObject({
     /** A run, or a scenario for its latest re-drive. */
@@ -49,6 +50,7 @@ export const agentAccept = operation({
   readOnly: false,
   async run({ run: typed, name, replace, why }, environment): Promise<AcceptResult> {
     const project = await openProject(environment);
+    requireReason(await loadConfig(project.root), why, "agent accept");
     const run = runNamed(project, typed);
     const [followed, another] = scenariosHolding(project, run.recording.redriveOf);
     const named = name ?? run.scenario ?? (another ? undefined : followed);

@@ -9,6 +9,7 @@ import { runFoldersIn } from "../../store/runs/run-folders.ts";
 import { CONFIG_FILE } from "../../store/workspace/layout.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";
 import { mapInParallel } from "../../system/parallel.ts";
+import { fingerprintOf } from "../gate/known.ts";
 import type { Environment } from "../operation.ts";
 import { Redriver } from "./redrive.ts";
 import { type Baseline, baselineOf, byLaunch, type Probe, probe } from "./redrive-probe.ts";
@@ -36,9 +37,15 @@ export async function checkAgent(
     const problems = await problemsOf(project, name, folder, live).catch((error) => [problemOf(name, error)]);
     environment.onStatus?.(`Checking scenarios: ${++done}/${scenarios.length}`, { isPassing: true });
     const file = `${placeOf(project, runFoldersIn(folder)[0] ?? folder).path}/${LOG_FILE}`;
-    return problems.map((problem): Finding => ({ part: "agent", ...problem, location: { file, line: 1 } }));
+    return problems.map(
+      (problem): Finding => ({ part: "agent", ...problem, location: { file, line: 1 }, subject: scenarioId(name) }),
+    );
   });
   return { checked: scenarios.length, findings: found.flat() };
+}
+
+export function scenarioId(name: string): string {
+  return `scenario:${name}`;
 }
 
 async function problemsOf(project: AgentProject, name: string, folder: string, live?: Redriver): Promise<Problem[]> {
@@ -67,6 +74,7 @@ function needsLiveDiff({ config }: AgentProject, name: string, { differences, re
     severity: "HIGH",
     message: `Scenario ${name} needs a live diff: the agent's ${parts} changed since it was recorded.${cause}`,
     diff: differencesText(differences),
+    fingerprint: fingerprintOf(differences),
     fix: rules.length > 0 ? `${steps}\n${ignoring}` : steps,
   };
 }
@@ -80,7 +88,8 @@ async function unverified(project: AgentProject, name: string, { nearest }: Prob
 
 async function diverged(live: Redriver, name: string, trials: Baseline[], all: Baseline[]): Promise<Problem[]> {
   const { ok, error, severity, rules, candidate_run_id } = await live.redrive(trials, all, name);
-  if (error) return [{ rule: "not-judged", severity: "HIGH", message: error.message, fix: error.hint }];
+  if (error)
+    return [{ rule: "not-judged", severity: "HIGH", message: error.message, fix: error.hint, couldNotRun: error.code }];
   if (ok) return [];
   const reasons = rules.filter((rule) => rule.severity === severity).map(({ id, detail }) => `${id}: ${detail}`);
   return [
@@ -96,6 +105,8 @@ async function diverged(live: Redriver, name: string, trials: Baseline[], all: B
 
 function problemOf(name: string, error: unknown): Problem {
   const { code, message, hint } = asTrueupError(error);
-  const rule = code === "replay-miss" ? "replay-differs" : "not-judged";
-  return { rule, severity: "HIGH", message: `Scenario ${name}: ${message}`, fix: hint };
+  const problem = { severity: "HIGH" as const, message: `Scenario ${name}: ${message}`, fix: hint };
+  return code === "replay-miss"
+    ? { rule: "replay-differs", ...problem }
+    : { rule: "not-judged", ...problem, couldNotRun: code };
 }

@@ -1,9 +1,8 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { baseNameOf, folderOf } from "../../model/paths.ts";
-import { ifPossible, pathWithin } from "../../system/files.ts";
-import { exportCommit, requireCommit } from "../../system/git-export.ts";
+import { pathWithin } from "../../system/files.ts";
+import { borrowDependencies, exportCommit, requireCommit } from "../../system/git-export.ts";
 import { findSources, isBosatsu } from "./sources.ts";
 import type { NamedTarget, Target } from "./target.ts";
 import { isComponentFile, MODULE_EXTENSION } from "./typescript/source-paths.ts";
@@ -40,11 +39,7 @@ export async function withCopy<Result>(
     const files = fill(copy);
     // Marks the copy's top as a project's, so that nothing above it is searched.
     fs.mkdirSync(join(copy, ".trueup"), { recursive: true });
-    for (const folder of new Set(["", ...files.filter((file) => baseNameOf(file) === "package.json").map(folderOf)])) {
-      const installed = join(root, folder, "node_modules");
-      if (fs.existsSync(installed))
-        ifPossible(() => fs.symlinkSync(installed, join(copy, folder, "node_modules"), "junction"));
-    }
+    borrowDependencies(root, copy, files);
     return await work(copy);
   } finally {
     fs.rmSync(copy, { recursive: true, force: true, maxRetries: 3 });

@@ -1,20 +1,12 @@
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Model } from "../../facts/spec/model.ts";
-import {
-  type InvariantVerdict,
-  judgeSpec,
-  type SpecSummary,
-  type Trace,
-  traceLines,
-} from "../../facts/spec/verdicts.ts";
+import { type InvariantVerdict, judgeSpec, type SpecSummary } from "../../facts/spec/verdicts.ts";
 import { TrueupError } from "../../model/errors.ts";
-import type { Finding } from "../../model/finding.ts";
 import { nearest } from "../../model/nearest.ts";
-import { command } from "../../model/wording.ts";
 import { requireReplaceable, SPEC_FORMAT, writeSpecVerdicts } from "../../store/facts/spec-verdicts.ts";
 import { findRoot, requireFolder } from "../../store/workspace/layout.ts";
-import { loadWorkspace, type Workspace } from "../../store/workspace/workspace.ts";
+import { loadWorkspace } from "../../store/workspace/workspace.ts";
 import { type Environment, invalidInput, operation } from "../operation.ts";
 import { findSpecs } from "./spec-models.ts";
 
@@ -104,39 +96,4 @@ function requireKnown(required: readonly string[], models: readonly Model[]): vo
       .map((name) => JSON.stringify(name))
       .join(", ")}`,
   });
-}
-
-/** For `check`: every invariant of the specs in the configuration must hold, so an inconclusive one fails too. */
-export async function checkSpecs(
-  { root, config }: Workspace,
-  environment: Environment,
-): Promise<{ checked: number; findings: Finding[] }> {
-  const { verdicts, specs } = await judgeAll(await specsAt(root, config.facts.specs, environment), {}, []);
-  const findings = specs.flatMap(({ spec: name, file, faults }): Finding[] => {
-    const finding = (rule: string, advice: string, trace: Trace | undefined) => ({
-      part: "facts" as const,
-      rule,
-      severity: rule === "invariant-violated" ? ("HIGH" as const) : ("MEDIUM" as const),
-      fix: `${advice}. Then: ${command("facts", "spec", file)}`,
-      ...(trace && { evidence: traceLines(trace) }),
-    });
-    const failing = verdicts.flatMap((each) => {
-      const message = `${JSON.stringify(each.invariant)} is ${each.verdict}: ${each.reason}.`;
-      const found = { message, location: each.location };
-      if (each.spec !== name || each.verdict === "holds") return [];
-      if (each.verdict === "violated")
-        return [{ ...finding("invariant-violated", "Fix the code, or the spec", each.trace), ...found }];
-      const advice = "Make the spec's states fewer, or raise the bound that it exports";
-      return each.bound ? [{ ...finding("invariant-inconclusive", advice, undefined), ...found }] : [];
-    });
-    return [
-      ...failing,
-      ...faults.map(({ message, location, trace }) => ({
-        ...finding("spec-fault", "Fix the spec", trace),
-        message,
-        location,
-      })),
-    ];
-  });
-  return { checked: verdicts.length, findings };
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { digest } from "../../model/digest.ts";
 import type { FactsConfig } from "../../store/workspace/facts-config.ts";
 import { findRoot, localPath, requireFolder } from "../../store/workspace/layout.ts";
-import { loadWorkspace } from "../../store/workspace/workspace.ts";
+import { loadConfig } from "../../store/workspace/workspace.ts";
 import { pathWithin } from "../../system/files.ts";
 import { userCache } from "../../system/user-cache.ts";
 import type { Environment } from "../operation.ts";
@@ -49,7 +49,7 @@ export async function targetOf(request: TargetRequest, environment: Environment)
   const start = holdsAll(cwd, named) ? cwd : commonFolder(named);
   const workspaceRoot = findRoot(start);
   const root = workspaceRoot ?? projectAround(start) ?? start;
-  const config = workspaceRoot === undefined ? undefined : (await loadWorkspace(workspaceRoot)).config;
+  const config = workspaceRoot === undefined ? undefined : await loadConfig(workspaceRoot);
   const configured = config ? requirePaths(root, config.facts.paths).filter((path) => holdsAll(root, [path])) : [];
   const paths = [named, configured, [workspaceRoot ?? cwd]].find((each) => each.length > 0) as string[];
   const ignore = config?.ignore ?? [];

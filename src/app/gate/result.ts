@@ -28,6 +28,8 @@ export interface CheckResult {
   review?: ReviewItem[];
   /** Set if there is a baseline. `stale` entries match no finding any more. */
   baseline?: { known: number; stale: BaselineEntry[] };
+  /** Set if no declared command was started, so that scenarios and the evidence that needs one were not judged. */
+  commands?: false;
   shard?: ShardStamp;
 }
 
@@ -60,6 +62,9 @@ export interface ReviewItem {
   after?: string;
 }
 
+export const SHARD_FORMAT = 1;
+export const MAX_SHARDS = 10_000;
+
 /** What `merge` needs to tell that reports belong together. */
 export interface ShardStamp {
   /** Of this stamp's format. */
@@ -73,6 +78,8 @@ export interface ShardStamp {
   commit?: string;
   /** A digest of what is not committed. */
   tree: string;
+  /** The options that the rest of the report does not show. */
+  flags: string[];
   /** The baseline's entries that no finding of this shard matches. */
   unmatched: BaselineEntry[];
 }

@@ -54,7 +54,11 @@ export function readClaims(path: string | 0, shown: string): WrittenClaim[] {
 
 /** The claims that a workspace stands by. */
 export function standingClaims(root: string): WrittenClaim[] {
-  return claimFiles(root, CLAIMS, 0).flatMap((file) => readClaims(confinedPath(root, file), file));
+  return standingClaimFiles(root).flatMap((file) => readClaims(confinedPath(root, file), file));
+}
+
+export function standingClaimFiles(root: string): string[] {
+  return claimFiles(root, CLAIMS, 0);
 }
 
 function claimFiles(root: string, folder: string, depth: number): string[] {

@@ -1,17 +1,46 @@
 import { randomBytes } from "node:crypto";
-import fs from "node:fs";
+import { TrueupError } from "../../model/errors.ts";
 import { writeAtomically } from "../../system/files.ts";
 import { confinedPath, REASONS, slugOf } from "../workspace/layout.ts";
+import { readWorkspaceFile } from "../workspace/workspace.ts";
 
 const VERSION = 1;
 
-/**
- * Keeps the reason for a change that leaves no other place for one. Each has a file of its own, so branches never
- * conflict. A link's subject is `FROM TO`.
- */
+export interface Reason {
+  /** As the list for reviewers names them. A link is `FROM TO`. */
+  subjects: string[];
+  why: string;
+}
+
+/** Keeps the reason for a change that leaves no other place for one. Each has its own file, so branches never conflict. */
 export function keepReason(root: string, subjects: readonly string[], why: string): string {
   const file = `${REASONS}/${slugOf(subjects[0] ?? "") || "reason"}-${randomBytes(4).toString("hex")}.json`;
-  fs.mkdirSync(confinedPath(root, REASONS), { recursive: true });
   writeAtomically(confinedPath(root, file), `${JSON.stringify({ version: VERSION, subjects, why }, null, 2)}\n`);
   return file;
+}
+
+export function readReason(root: string, file: string): Reason {
+  const { text } = readWorkspaceFile(root, file);
+  const { version, subjects, why } = parsed(text);
+  if (typeof version === "number" && version > VERSION)
+    throw new TrueupError({
+      code: "newer-format",
+      message: `${file}:1: this has version ${version}, and this release reads version ${VERSION}.`,
+      hint: "Upgrade with: npm install trueup@latest",
+    });
+  const areTexts = Array.isArray(subjects) && subjects.every((subject) => typeof subject === "string");
+  if (version === VERSION && areTexts && typeof why === "string") return { subjects, why };
+  throw new TrueupError({
+    code: "invalid-file",
+    message: `${file}:1: this is not JSON with "version", "subjects" and "why".`,
+    hint: 'Delete it, and give the reason again with: trueup justify SUBJECT --why "TEXT"',
+  });
+}
+
+function parsed(text: string): Record<string, unknown> {
+  try {
+    return JSON.parse(text) ?? {};
+  } catch {
+    return {};
+  }
 }

@@ -2,6 +2,8 @@ import * as z from "zod/mini";
 
 /** A run is a folder that holds these two. docs/agent-recording.md describes them. */
 export const LOG_FILE = "events.jsonl";
+/** The reason why a run was accepted. */
+export const WHY_FILE = "why.md";
 export const BLOBS = "blobs";
 
 export const RUN_FORMAT = "trueup-run";

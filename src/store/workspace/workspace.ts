@@ -26,12 +26,21 @@ const MAX_FOLDER_DEPTH = 8;
 export async function loadWorkspace(root: string): Promise<Workspace> {
   confinedPath(root, `${WORKSPACE}/.local`);
   const files = new ParsedFiles(root);
-  const parseConfig = async (text: string): Promise<Config> => (await import("./config.ts")).parseConfig(text);
-  const hasConfig = fs.existsSync(join(root, CONFIG_FILE));
-  const config = hasConfig ? await files.get(CONFIG_FILE, parseConfig) : await parseConfig("");
+  const config = await configIn(root, files);
   const beliefs = new BeliefSet(await beliefFiles(root, files));
   files.save();
   return { root, config, beliefs, revision: files.revision() };
+}
+
+/** For work that a broken belief file need not stop. */
+export function loadConfig(root: string): Promise<Config> {
+  confinedPath(root, `${WORKSPACE}/.local`);
+  return configIn(root, new ParsedFiles(root));
+}
+
+function configIn(root: string, files: ParsedFiles): Promise<Config> {
+  const parseConfig = async (text: string): Promise<Config> => (await import("./config.ts")).parseConfig(text);
+  return fs.existsSync(join(root, CONFIG_FILE)) ? files.get(CONFIG_FILE, parseConfig) : parseConfig("");
 }
 
 async function beliefFiles(root: string, files: ParsedFiles, attempt = 1): Promise<BeliefFile[]> {
