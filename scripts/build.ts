@@ -76,6 +76,7 @@ async function bundle(): Promise<Metafile[]> {
         "lib/index": "src/index.ts",
         "workers/parse": "src/store/index/worker.ts",
         ...deferred.entryPoints,
+        "workers/inquiry": "src/app/skills/inquiries/worker.ts",
       },
       chunkNames: "chunks/[name]-[hash]",
       splitting: true,

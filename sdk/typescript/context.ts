@@ -1,6 +1,7 @@
 import type { Infer, Schema } from "./infer.ts";
 import type { CommandResult, Request } from "./protocol.ts";
 import { type Replay, uncatchable } from "./replay.ts";
+import type { CheckOptions, DriftOptions, PathOptions, Report, Verdict } from "./report.ts";
 
 export interface Option<Value extends string = string> {
   value: Value;
@@ -139,6 +140,43 @@ export class Context {
     return isMarker ? this.#step(recorded) : 0;
   }
 
+  /** Has the supervisor run `trueup check` in the repository that the run is for. */
+  check(id: string, options?: CheckOptions): Report {
+    const { evidenceOf, ...rest } = options ?? {};
+    return this.#step({ id, kind: "observe", payload: { ...rest, what: "check", evidence_of: evidenceOf } });
+  }
+
+  /** The links that have drifted. Unlike `check`, it runs no evidence, so none excuses a link. */
+  drift(id: string, options?: DriftOptions): Report {
+    return this.#step({ id, kind: "observe", payload: { ...options, what: "drift" } });
+  }
+
+  /** Judges claims, or those in a file of the repository. It is `ok` if each is supported. */
+  verifyClaims(id: string, claims: readonly unknown[] | string, options?: PathOptions): Report {
+    return this.#step({ id, kind: "observe", payload: { ...options, what: "claims", claims } });
+  }
+
+  /** How the working tree's facts differ from those of a git ref. It is `ok` if there is a difference to read. */
+  factDiff(id: string, since: string, options?: PathOptions): Report {
+    return this.#step({ id, kind: "observe", payload: { ...options, what: "fact_diff", since } });
+  }
+
+  /** Ends the run as blocked unless `check` passes. */
+  requireCheck(id: string, options?: CheckOptions): void {
+    this.require(this.check(id, options).ok, `${id}: check passes`);
+  }
+
+  /** Ends the run as blocked if a link has drifted, or there is no link to judge. */
+  requireNoDrift(id: string, options?: DriftOptions): void {
+    this.require(this.drift(id, options).ok, `${id}: there is no drift`);
+  }
+
+  /** Ends the run as blocked unless the claim gets this verdict. */
+  requireClaim(id: string, claim: object, verdict: Verdict = "supported"): void {
+    const { checked, error, verdicts } = this.verifyClaims(id, [claim]);
+    this.require(checked > 0 && !error && verdicts[0]?.verdict === verdict, `${id}: the claim is ${verdict}`);
+  }
+
   /** Calls `attempt` with 1, 2… until it gives something other than undefined, at most `attempts` times. */
   retry<Result>(attempts: number, attempt: (count: number) => Promise<Result | undefined>): Promise<Result | undefined>;
   retry<Result>(attempts: number, attempt: (count: number) => Result | undefined): Result | undefined;
@@ -159,6 +197,7 @@ export class Context {
       if (isPromise(ok) || typeof ok === "function") throw new TypeError(`Await or call the condition of: ${claim}`);
       if (Object.hasOwn(Object(ok), "exit_code"))
         throw new TypeError(`Compare the command's exit_code with 0 in: ${claim}`);
+      if (Object.hasOwn(Object(ok), "ok")) throw new TypeError(`Give the report's ok in: ${claim}`);
       if (typeof claim !== "string" || claim === "") throw new TypeError("A requirement needs a claim.");
       this.#replay.require(Boolean(ok), claim, evidence);
     });

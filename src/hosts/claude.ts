@@ -1,4 +1,4 @@
-import { skillIn } from "./guide.ts";
+import { shippedSkillsIn, skillIn } from "./guide.ts";
 import { group, type Host } from "./host.ts";
 import { claudeStyle } from "./protocols/claude-style.ts";
 
@@ -45,6 +45,7 @@ export const claude: Host = {
       ],
     },
     skillIn(".claude"),
+    ...shippedSkillsIn(".claude"),
   ],
   nextStep: "Restart it, and approve the trueup server when it asks.",
   protocol: claudeStyle({ editEvent: "PostToolUse", editTools: CLAUDE_EDIT_TOOLS }),

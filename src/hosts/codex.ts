@@ -1,4 +1,4 @@
-import { skillIn } from "./guide.ts";
+import { shippedSkillsIn, skillIn } from "./guide.ts";
 import { group, type Host } from "./host.ts";
 import { claudeStyle } from "./protocols/claude-style.ts";
 
@@ -17,6 +17,7 @@ export const codex: Host = {
       events: { PostToolUse: group(EDIT_TOOLS), SessionStart: group() },
     },
     skillIn(".agents"),
+    ...shippedSkillsIn(".agents"),
   ],
   nextStep: "Trust this project, then trust the hooks in /hooks. Until then it skips them.",
   protocol: claudeStyle({ editEvent: "PostToolUse", editTools: EDIT_TOOLS, patchShell: "Bash" }),

@@ -1,4 +1,4 @@
-import { GUIDE_DESCRIPTION } from "./guide.ts";
+import { GUIDE_DESCRIPTION, shippedSkillsIn } from "./guide.ts";
 import type { HookProtocol } from "./hook-protocol.ts";
 import { type Host, handler, WORKSPACE_FOLDER } from "./host.ts";
 import { editedFiles, firstText, requireFields, requireToolName } from "./protocols/payload.ts";
@@ -61,6 +61,7 @@ export const cursor: Host = {
       file: ".cursor/rules/trueup.mdc",
       frontMatter: { description: GUIDE_DESCRIPTION, alwaysApply: true },
     },
+    ...shippedSkillsIn(".cursor"),
   ],
   nextStep: "Turn on the trueup server in its MCP settings.",
   protocol,

@@ -1,4 +1,4 @@
-import { skillIn } from "./guide.ts";
+import { shippedSkillsIn, skillIn } from "./guide.ts";
 import { group, HOOK_TIMEOUT_SECONDS, type Host } from "./host.ts";
 import { claudeStyle } from "./protocols/claude-style.ts";
 
@@ -26,6 +26,7 @@ export const gemini: Host = {
       events: { AfterTool: group(EDIT_TOOLS, HANDLER), SessionStart: group(undefined, HANDLER) },
     },
     skillIn(".agents"),
+    ...shippedSkillsIn(".agents"),
   ],
   nextStep: "Restart it, and trust this folder.",
   protocol: claudeStyle({ editEvent: "AfterTool", editTools: EDIT_TOOLS }),

@@ -1,4 +1,4 @@
-import type { GuidePart } from "./host.ts";
+import type { GuidePart, SkillPart } from "./host.ts";
 
 export const GUIDE_DESCRIPTION =
   "Finds code and the intents, decisions and tasks that govern it, and keeps them true. Use it before changing code in this repository, after making a design decision, when drift is reported, and before finishing.";
@@ -20,7 +20,16 @@ of the project, run it as \`npx trueup\`.
 5. **Confirm only after reading that diff.** If the text still holds:
    \`trueup confirm <from> <to> --why "<why it holds>"\`. If not, fix the code, or ask whether the text should change.
    Never confirm, unlink or edit a fingerprint just to make the check pass.
+
+\`trueup skill run resolve-drift\` takes you through a failing check, and \`trueup skill run review\` through a review.
 `;
+
+/** The folders of skills/, in the package. */
+export const SHIPPED_SKILLS: readonly string[] = ["resolve-drift", "review"];
+
+export function shippedSkillsIn(folder: string): SkillPart[] {
+  return SHIPPED_SKILLS.map((name) => ({ kind: "guide", file: `${folder}/skills/${name}/SKILL.md`, shipped: name }));
+}
 
 export function skillIn(folder: string): GuidePart {
   return {

@@ -19,7 +19,8 @@ export interface Host {
   sent?(payload: Fields): boolean;
 }
 
-export type Part = McpPart | HooksPart | StatuslinePart | GuidePart | { kind: "post-commit" } | { kind: "snippet" };
+export type Part =
+  McpPart | HooksPart | StatuslinePart | GuidePart | SkillPart | { kind: "post-commit" } | { kind: "snippet" };
 
 export interface McpPart {
   kind: "mcp";
@@ -59,6 +60,13 @@ export interface GuidePart {
   kind: "guide";
   file: string;
   frontMatter: Record<string, string | boolean>;
+}
+
+/** The page that registers one of the package's skills. */
+export interface SkillPart {
+  kind: "guide";
+  file: string;
+  shipped: string;
 }
 
 /** The editor expands it. */

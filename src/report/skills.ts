@@ -59,10 +59,17 @@ function tail(output = ""): string[] {
         .map((line) => indented(line));
 }
 
-function unmetText({ unmet, lastCommand: last }: Particulars): string {
+function unmetText({ unmet, lastCommand: last, lastReport }: Particulars): string {
   const outcome = last?.timed_out ? "timed out" : `exit code ${last?.exit_code}`;
   return lines(
     `requirement not met: ${unmet}`,
+    lastReport &&
+      [
+        lastReport.summary,
+        ...(lastReport.error ? [lastReport.error.hint] : []),
+        ...(lastReport.findings[0]?.evidence ?? []),
+        ...(lastReport.verdicts.find(({ verdict }) => verdict !== "supported")?.witness ?? []),
+      ].map((line) => indented(line)),
     last && [
       `last command (${outcome}): ${excerpt(last.command, EVENT_WIDTH)}`,
       ...tail(last.stdout),

@@ -1,4 +1,5 @@
-import { type CommandResult, commandsOf } from "./protocol.ts";
+import type { Report } from "./inquiry.ts";
+import { type CommandResult, commandsOf, inquiryOf } from "./protocol.ts";
 import type { RawJson } from "./raw-json.ts";
 import type { RunState } from "./run-state.ts";
 
@@ -12,6 +13,8 @@ export interface Particulars {
   /** The requirement that blocked the run. */
   unmet?: string;
   lastCommand?: CommandResult & { command: string };
+  /** In place of the command, if the last step was an inquiry. */
+  lastReport?: Report;
 }
 
 /** Of parallel commands, the last that failed. */
@@ -30,5 +33,9 @@ export function particularsOf(state: RunState): Particulars {
   const { ending, pending, requirements } = state;
   if (!ending) return { requestText: pending?.requestText };
   const unmet = ending.status === "blocked" ? requirements.find(({ passed }) => !passed)?.claim : undefined;
-  return unmet === undefined ? { resultText: ending.result } : { unmet, lastCommand: lastCommandOf(state) };
+  if (unmet === undefined) return { resultText: ending.result };
+  const last = state.answered.at(-1);
+  return last && inquiryOf(last.envelope.request)
+    ? { unmet, lastReport: JSON.parse(last.result) }
+    : { unmet, lastCommand: lastCommandOf(state) };
 }

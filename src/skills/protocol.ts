@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { type Inquiry, isInquiry, isWellFormed } from "./inquiry.ts";
 import { compact, isObject, type RawJson, rawAt } from "./raw-json.ts";
 
 export const PROTOCOL = "yield.v1";
@@ -25,7 +26,7 @@ export interface CommandResult {
   truncated?: boolean;
 }
 
-export type Observation = { what: "input" | "time" | "random" } | { what: "version"; latest: number };
+export type Observation = { what: "input" | "time" | "random" } | { what: "version"; latest: number } | Inquiry;
 
 export type Request = { id: string; output_schema?: unknown } & (
   | { kind: "ask_user"; payload: { question: string; options?: { value: string; label?: string }[] | null } }
@@ -89,7 +90,7 @@ export function sameRequest(a: Request, b: Request): boolean {
     kind,
     id,
     // A version marker keeps its recorded result when the author raises `latest`.
-    kind === "observe" ? payload.what : payload,
+    kind === "observe" && !isInquiry(payload) ? payload.what : payload,
     output_schema ?? null,
   ];
   return isDeepStrictEqual(meaning(a), meaning(b));
@@ -103,6 +104,10 @@ export function needsResponse({ kind }: Request): boolean {
 export function commandsOf(request: Request): CommandSpec[] {
   if (request.kind === "run_commands") return request.payload.commands;
   return request.kind === "run_command" ? [request.payload] : [];
+}
+
+export function inquiryOf(request: Request): Inquiry | undefined {
+  return request.kind === "observe" && isInquiry(request.payload) ? request.payload : undefined;
 }
 
 export function isSequence(value: unknown): value is number {
@@ -124,8 +129,11 @@ const PAYLOAD_CHECKS: Record<Request["kind"], (payload: Record<string, unknown>)
   run_command: isCommand,
   run_commands: ({ commands, limit }) =>
     Array.isArray(commands) && commands.every(isCommand) && Number.isSafeInteger(limit ?? 0),
-  observe: ({ what, latest }) =>
-    what === "version" ? Number.isSafeInteger(latest) : what === "input" || what === "time" || what === "random",
+  observe(payload) {
+    if (isInquiry(payload)) return isWellFormed(payload);
+    const { what, latest } = payload;
+    return what === "version" ? Number.isSafeInteger(latest) : what === "input" || what === "time" || what === "random";
+  },
 };
 
 /** What is wrong with a request, if anything. */

@@ -10,8 +10,8 @@ import {
 } from "./protocol.ts";
 import { isObject, type RawJson, rawAt, rawObject } from "./raw-json.ts";
 
-/** Of our additions to Yield's log. A log without one was written by Yield. */
-export const LOG_VERSION = 1;
+/** Of our additions to Yield's log. A log without one was written by Yield. 2 added inquiries, and `project`. */
+export const LOG_VERSION = 2;
 
 export interface Asked {
   envelope: Envelope;
@@ -39,6 +39,8 @@ export interface RunState {
   /** Yield began the log. */
   isYieldLog: boolean;
   input: RawJson;
+  /** The repository that the run is for, from the folder that holds its `.yield`. Older logs have none. */
+  project?: string;
   answered: Answered[];
   /** The request with no answer. It stays when the run is cancelled or fails there. */
   pending?: Asked;
@@ -77,6 +79,7 @@ export function startState({ data, line }: RunEvent): RunState {
     isYieldDigest: data.log_version === undefined,
     isYieldLog: data.log_version === undefined,
     input: rawAt(line, "data", "input") ?? "null",
+    project: typeof data.project === "string" ? data.project : undefined,
     answered: [],
     finished: new Map(),
     requirements: [],

@@ -2,5 +2,6 @@
 
 from ._context import Command, CommandResult, Context
 from ._define import Blocked, Refused, define_skill
+from ._report import Report
 
-__all__ = ["Blocked", "Command", "CommandResult", "Context", "Refused", "define_skill"]
+__all__ = ["Blocked", "Command", "CommandResult", "Context", "Refused", "Report", "define_skill"]

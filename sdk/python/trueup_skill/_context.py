@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NoReturn, TypeVar
 
 from ._channel import uncatchable
 from ._replay import Json, Replay, present
+from ._report import Report, report_of
 
 Result = TypeVar("Result")
 
@@ -139,6 +140,51 @@ class Context:
             return int(self._step(id, "observe", {"what": "version", "latest": latest}))
         is_marker = recorded["kind"] == "observe" and recorded["id"] == id and "latest" in recorded["payload"]
         return int(self._replay.step(recorded)) if is_marker else 0
+
+    def check(
+        self,
+        id: str,
+        *,
+        only: Sequence[str] | None = None,
+        since: str | None = None,
+        evidence_of: Sequence[str] | None = None,
+    ) -> Report:
+        """Has the supervisor run `trueup check` in the repository that the run is for.
+
+        `evidence_of` names beliefs whose evidence must hold even if their code has not drifted.
+        """
+        return self._inquire(id, what="check", only=only, since=since, evidence_of=evidence_of)
+
+    def drift(self, id: str, *, from_: str | None = None, paths: Sequence[str] | None = None) -> Report:
+        """The links that have drifted. Unlike `check`, it runs no evidence, so none excuses a link."""
+        return self._inquire(id, what="drift", paths=paths, **{"from": from_})
+
+    def verify_claims(self, id: str, claims: Sequence[object] | str, *, paths: Sequence[str] | None = None) -> Report:
+        """Judges claims, or those in a file of the repository. It is `ok` if each is supported."""
+        return self._inquire(id, what="claims", claims=claims, paths=paths)
+
+    def fact_diff(self, id: str, since: str, *, paths: Sequence[str] | None = None) -> Report:
+        """How the working tree's facts differ from those of a git ref. It is `ok` if there is a difference to read."""
+        return self._inquire(id, what="fact_diff", since=since, paths=paths)
+
+    def require_check(self, id: str, **options: Any) -> None:
+        """Ends the run as blocked unless `check`, with these options, passes."""
+        with uncatchable():
+            self.require(self.check(id, **options).ok, f"{id}: check passes")
+
+    def require_no_drift(self, id: str, **options: Any) -> None:
+        """Ends the run as blocked if a link has drifted, or there is no link to judge. It has `drift`'s options."""
+        with uncatchable():
+            self.require(self.drift(id, **options).ok, f"{id}: there is no drift")
+
+    def require_claim(self, id: str, claim: object, verdict: str = "supported") -> None:
+        """Ends the run as blocked unless the claim gets this verdict: supported, refuted or not-provable."""
+        report = self.verify_claims(id, [claim])
+        given = [each["verdict"] for each in report.verdicts]
+        self.require(report.checked > 0 and not report.error and given == [verdict], f"{id}: the claim is {verdict}")
+
+    def _inquire(self, id: str, **payload: object) -> Report:
+        return report_of(self._step(id, "observe", present(**payload)))
 
     def retry(self, attempts: int, attempt: Callable[[int], Result | None]) -> Result | None:
         """Calls `attempt` with 1, 2… until it gives something other than None, at most `attempts` times."""

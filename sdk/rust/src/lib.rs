@@ -14,11 +14,13 @@ mod command;
 mod context;
 mod protocol;
 mod replay;
+mod report;
 mod sha256;
 mod values;
 
 pub use command::{Command, CommandResult};
 pub use context::Context;
+pub use report::{CheckOptions, ClaimVerdict, DriftOptions, Report, Verdict};
 pub use serde_json::{json, Value};
 
 /// Any error. Returned from a skill it is a crash: nothing is logged, and the run stays open.

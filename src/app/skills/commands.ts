@@ -11,6 +11,8 @@ export type StubCommand = (id: string, command: string) => CommandResult | undef
 
 export interface CommandSettings {
   dir: string;
+  /** The repository that the run is for. */
+  project: string;
   isYield: boolean;
   blobFolder(): string;
   /** Gives a result in place of running a command. */
@@ -24,13 +26,13 @@ export class Commands {
   constructor(private readonly settings: CommandSettings) {}
 
   async run(id: string, { command, timeout_seconds }: CommandSpec): Promise<CommandResult> {
-    const { dir, isYield, blobFolder, stubCommand } = this.settings;
+    const { dir, project, isYield, blobFolder, stubCommand } = this.settings;
     const stubbed = stubCommand?.(id, command);
     if (stubbed) return stubbed;
     const limit = isYield ? YIELD_OUTPUT_BYTES : 2 * KEPT_BYTES;
     const [out, err] = [new CommandOutput(limit, blobFolder), new CommandOutput(limit, blobFolder)];
     const timeoutMs = 1000 * (timeout_seconds && timeout_seconds > 0 ? timeout_seconds : DEFAULT_TIMEOUT_SECONDS);
-    this.shell ??= new Shell(dir);
+    this.shell ??= new Shell(dir, { TRUEUP_PROJECT: project });
     const { exitCode, timedOut } = await this.shell.run({ command, timeoutMs, onStdout: out.add, onStderr: err.add });
     const [stdout, stderr] = [out.finish(), err.finish()];
     return {

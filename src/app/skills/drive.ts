@@ -3,41 +3,48 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { TrueupError } from "../../model/errors.ts";
 import type { Envelope } from "../../skills/protocol.ts";
-import type { StubCommand } from "./commands.ts";
 import { continueRun, startRun } from "./lifecycle.ts";
 import { readManifest } from "./manifest.ts";
 import type { Position } from "./position.ts";
 import { openSkill } from "./skill-folder.ts";
+import type { Stubs } from "./supervisor.ts";
 import { Replayer } from "./verify.ts";
 
 export type { CommandResult, Envelope } from "../../skills/protocol.ts";
 export type { Position } from "./position.ts";
 
-export interface Drive {
+export interface Drive extends Stubs {
   dir: string;
+  /** Where the run is started, which decides the repository that it is for. By default, the current folder. */
+  cwd?: string;
   input?: unknown;
   /** Its `.yield/runs/` gets the log. By default, a temporary folder that is removed afterwards. */
   stateDir?: string;
   /** The result for a question or an agent task. */
   answer(request: Envelope): Promise<unknown>;
-  /** Parallel commands have the ids `ID[0]`, `ID[1]` and so on. Undefined runs the command. */
-  stubCommand?: StubCommand;
 }
 
 /** Runs a skill to its end, as `run` and `respond` would. A refused answer throws, with the refusal as its code. */
-export async function driveSkill({ dir, input, stateDir, answer, stubCommand }: Drive): Promise<Position> {
+export async function driveSkill({
+  dir,
+  cwd = process.cwd(),
+  input,
+  stateDir,
+  answer,
+  ...stubs
+}: Drive): Promise<Position> {
   const state = stateDir ?? fs.mkdtempSync(join(tmpdir(), "trueup-run-"));
   try {
     fs.mkdirSync(state, { recursive: true });
-    const skill = openSkill(dir, process.cwd(), state);
-    let position = await startRun(skill, input === undefined ? undefined : JSON.stringify(input), stubCommand);
+    const skill = openSkill(dir, cwd, state);
+    let position = await startRun(skill, input === undefined ? undefined : JSON.stringify(input), stubs);
     while (position.status === "waiting" && position.request) {
       if (position.error) throw new TrueupError(position.error);
       const { request } = position;
       const result = JSON.stringify((await answer(request)) ?? null);
       position = await continueRun(skill, position.run_id, {
         response: { sequence: request.sequence, status: "completed", result },
-        stubCommand,
+        stubs,
       });
     }
     // The steps after the last answer have run only once so far, and a later `replay` would run them again.

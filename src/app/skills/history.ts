@@ -46,9 +46,9 @@ export interface PruneResult {
 
 /** A log alone cannot tell a command that is running from one that was cut short. The lock can. */
 async function currentPosition(runs: RunStore, id: string, { state }: StoredRun): Promise<Position> {
-  if (statusOf(state) !== "interrupted") return positionOf(state, runs.shown);
+  if (statusOf(state) !== "interrupted") return positionOf(state, runs);
   const idle = await runs.ifIdle(id, () => runs.read(id));
-  return positionOf((idle ?? { state }).state, runs.shown, { isRunning: !idle });
+  return positionOf((idle ?? { state }).state, runs, { isRunning: !idle });
 }
 
 async function listed(runs: RunStore, id: string): Promise<ListedRun[]> {

@@ -5,14 +5,13 @@ import { closedRefusal, isRepeat, type Refusal, type Response, refusalOf, staleR
 import { type Asked, LOG_VERSION, type RunState, statusOf, unsafeToRepeat } from "../../skills/run-state.ts";
 import { ifPresent, writeAtomically } from "../../system/files.ts";
 import { invalidInput } from "../operation.ts";
-import type { StubCommand } from "./commands.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 import { OpenRun } from "./open-run.ts";
 import { type Circumstances, type Position, positionOf } from "./position.ts";
 import { newRunId } from "./run-store.ts";
 import type { SkillFolder } from "./skill-folder.ts";
 import { changedDigest, sourceDigest } from "./source-digest.ts";
-import { Supervisor } from "./supervisor.ts";
+import { type Stubs, Supervisor } from "./supervisor.ts";
 import { Replayer } from "./verify.ts";
 
 export interface Continuation {
@@ -23,7 +22,7 @@ export interface Continuation {
   /** The step that `retry` is meant for. */
   retrySequence?: number;
   acceptNewDigest?: boolean;
-  stubCommand?: StubCommand;
+  stubs?: Stubs;
   lockWaitMs?: number;
 }
 
@@ -35,7 +34,7 @@ async function withRun(skill: SkillFolder, run: OpenRun, work: Work): Promise<Po
     const circumstances = await work(run);
     if (circumstances?.refusal) run.record("response.rejected", circumstances.refusal);
     settleCancellation(skill, run);
-    return positionOf(run.state, skill.runs.shown, circumstances);
+    return positionOf(run.state, skill.runs, circumstances);
   } finally {
     run.close();
   }
@@ -59,7 +58,7 @@ function settleCancellation({ runs }: SkillFolder, run: OpenRun): void {
   fs.rmSync(marker, { force: true });
 }
 
-export async function startRun(skill: SkillFolder, input?: RawJson, stubCommand?: StubCommand): Promise<Position> {
+export async function startRun(skill: SkillFolder, input?: RawJson, stubs?: Stubs): Promise<Position> {
   const manifest = readManifest(skill.dir);
   const digest = sourceDigest(skill.dir, manifest);
   const id = newRunId();
@@ -69,7 +68,7 @@ export async function startRun(skill: SkillFolder, input?: RawJson, stubCommand?
     return await skill.runs.locked(id, () => {
       run = OpenRun.create(skill, id, digest, input);
       return withRun(skill, run, async (created) => {
-        await new Supervisor(skill, manifest, created, stubCommand).advance();
+        await new Supervisor(skill, manifest, created, stubs).advance();
         return undefined;
       });
     });
@@ -109,7 +108,7 @@ function recordResponse(run: OpenRun, { sequence, result, status }: Response): v
 
 /** Records a response, if there is one, and takes the run on from wherever it stopped. */
 export function continueRun(skill: SkillFolder, id: string, continuation: Continuation): Promise<Position> {
-  const { response, isPlainValue, retry, retrySequence, acceptNewDigest, stubCommand, lockWaitMs } = continuation;
+  const { response, isPlainValue, retry, retrySequence, acceptNewDigest, stubs, lockWaitMs } = continuation;
   const work: Work = async (run) => {
     const { state } = run;
     const isRepeated = response !== undefined && isRepeat(state, response);
@@ -130,7 +129,7 @@ export function continueRun(skill: SkillFolder, id: string, continuation: Contin
       if (!retry && unsafeToRepeat(state).length > 0) return undefined;
       run.record("operation.retried", { sequence: state.pending.envelope.sequence, asked: retry === true });
     }
-    await new Supervisor(skill, manifest, run, stubCommand).advance();
+    await new Supervisor(skill, manifest, run, stubs).advance();
     return undefined;
   };
   return reopen(skill, id, work, lockWaitMs);

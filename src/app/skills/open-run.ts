@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, relative, sep } from "node:path";
 import { PROTOCOL, sha256, type Terminal } from "../../skills/protocol.ts";
 import { type RawJson, rawObject } from "../../skills/raw-json.ts";
 import {
@@ -27,10 +27,12 @@ export class OpenRun {
     this.state = typeof start === "string" ? startState(this.log.append("run.started", start)) : start.state;
   }
 
-  static create({ dir, runs }: SkillFolder, id: string, digest: string, input?: RawJson): OpenRun {
+  static create({ dir, runs, project }: SkillFolder, id: string, digest: string, input?: RawJson): OpenRun {
     const skill = { name: basename(dir), digest };
+    // Kept, so that an answer sent from another folder cannot have another repository judged.
+    const fromRuns = relative(runs.root, project()).replaceAll(sep, "/") || ".";
     const start = { run_id: id, skill, input_digest: sha256(input ?? ""), log_version: LOG_VERSION };
-    return new OpenRun(runs, id, rawObject(start, { input }));
+    return new OpenRun(runs, id, rawObject({ ...start, project: fromRuns }, { input }));
   }
 
   static open({ runs }: SkillFolder, id: string): OpenRun {

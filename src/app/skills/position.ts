@@ -1,9 +1,9 @@
-import { command } from "../../model/wording.ts";
 import { PARTICULARS, type Particulars, particularsOf } from "../../skills/particulars.ts";
 import type { Divergence, Envelope } from "../../skills/protocol.ts";
 import type { Refusal } from "../../skills/responses.ts";
 import { type RunState, type Status, statusOf, unsafeToRepeat } from "../../skills/run-state.ts";
 import { UNPROVEN } from "../../skills/verdicts.ts";
+import type { RunStore } from "./run-store.ts";
 
 /** Where a run stands. */
 export interface Position {
@@ -38,13 +38,13 @@ const HINTS: Partial<Record<Refusal["reason"], string>> = {
   "not-answerable": "Check what the command has done, then resume the run with --retry, or cancel it.",
 };
 
-function nextCommands(state: RunState, status: Status, shown: string, refusal?: Refusal): string[] {
+function nextCommands(state: RunState, status: Status, runs: RunStore, refusal?: Refusal): string[] {
   const flags = refusal?.reason === "digest-mismatch" ? ["--accept-new-digest"] : [];
   const line = (verb: string, ...rest: string[]): string =>
-    command("skill", verb, state.runId, "--skill", shown, ...flags, ...rest);
+    runs.command(verb, state.runId, "--skill", runs.shown, ...flags, ...rest);
   if (state.ending) return [];
   if (refusal?.reason === "diverged")
-    return [line("cancel"), command("skill", "run", shown, ...(state.input === "null" ? [] : ["--input", "FILE"]))];
+    return [line("cancel"), runs.command("run", runs.shown, ...(state.input === "null" ? [] : ["--input", "FILE"]))];
   if (status === "running") return [line("status")];
   if (status !== "waiting" || !state.pending)
     return [
@@ -67,8 +67,7 @@ function errorOf({ ending }: RunState, refusal?: Refusal): Position["error"] {
     : undefined;
 }
 
-/** `shown` is the skill's folder, as commands name it. */
-export function positionOf(state: RunState, shown: string, circumstances: Circumstances = {}): Position {
+export function positionOf(state: RunState, runs: RunStore, circumstances: Circumstances = {}): Position {
   const { ending, pending } = state;
   const { refusal, isRunning } = circumstances;
   const status = isRunning ? "running" : statusOf(state);
@@ -84,7 +83,7 @@ export function positionOf(state: RunState, shown: string, circumstances: Circum
     ...(reason !== undefined && { reason }),
     ...(divergence && { divergence }),
     ...(error && { error }),
-    next: nextCommands(state, status, shown, refusal),
+    next: nextCommands(state, status, runs, refusal),
     [PARTICULARS]: particularsOf(state),
   };
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import { basename } from "node:path";
+import { SHIPPED_SKILLS } from "../../hosts/guide.ts";
 import { errorCode, TrueupError } from "../../model/errors.ts";
 import { command } from "../../model/wording.ts";
 import { isObject } from "../../skills/raw-json.ts";
@@ -26,11 +27,20 @@ export function newRunId(): string {
 
 /** The runs of one skill, laid out as Yield does. */
 export class RunStore {
-  /** `root` is a real path that holds the state folder, and `shown` is the skill's folder as commands name it. */
+  /**
+   * `root` is a real path that holds the state folder, and `shown` is the skill's folder as commands name it. `flags`
+   * lead those commands to the repository, where the name alone does not.
+   */
   constructor(
-    private readonly root: string,
+    readonly root: string,
     readonly shown: string,
+    private readonly flags: readonly string[] = [],
   ) {}
+
+  /** A line of `trueup skill …`, to be printed. */
+  command(...words: string[]): string {
+    return command(...this.flags, "skill", ...words);
+  }
 
   path(id: string, extension: "jsonl" | "lock" | "cancel"): string {
     return confinedPath(this.root, `.yield/runs/${id}.${extension}`);
@@ -125,13 +135,14 @@ export class RunStore {
   }
 
   private unknown(problem: string): TrueupError {
-    const list = command("skill", "list", "--skill", this.shown);
+    const list = this.command("list", "--skill", this.shown);
     return new TrueupError({
       code: "unknown-run",
       message: `The skill in ${this.shown} ${problem}.`,
-      hint: isSkill(this.root)
-        ? `Name the skill's folder with --skill. To see its runs: ${list}`
-        : skillFolderHint(this.root),
+      hint:
+        isSkill(this.root) || SHIPPED_SKILLS.includes(this.shown)
+          ? `Name the skill's folder with --skill. To see its runs: ${list}`
+          : skillFolderHint(this.root),
     });
   }
 }

@@ -1,23 +1,33 @@
 import fs from "node:fs";
-import { command } from "../../model/wording.ts";
-import { needsResponse, type Observation, type Request } from "../../skills/protocol.ts";
+import { resolve } from "node:path";
+import type { Inquiry } from "../../skills/inquiry.ts";
+import { inquiryOf, needsResponse, type Observation, type Request } from "../../skills/protocol.ts";
 import type { RawJson } from "../../skills/raw-json.ts";
 import type { Asked } from "../../skills/run-state.ts";
 import { misfit, schemaProblem } from "../../skills/schema.ts";
 import { Interrupted } from "../../system/processes/shell.ts";
 import { invalidInput } from "../operation.ts";
 import { Commands, type StubCommand } from "./commands.ts";
+import { Inquirer } from "./inquiries/inquirer.ts";
 import type { Manifest } from "./manifest.ts";
 import type { OpenRun } from "./open-run.ts";
 import { Program, type Step } from "./program.ts";
-import type { SkillFolder } from "./skill-folder.ts";
+import { repositoryAround, type SkillFolder } from "./skill-folder.ts";
 import { Replayer } from "./verify.ts";
 
 const CANCEL_POLL_MS = 100;
 
+/** For tests of a skill. Where one gives undefined, the real thing is done. */
+export interface Stubs {
+  /** Parallel commands have the ids `ID[0]`, `ID[1]` and so on. */
+  stubCommand?: StubCommand;
+  stubInquiry?: (id: string, inquiry: Inquiry) => object | undefined;
+}
+
 /** Takes a run forward until it needs an answer, ends, or cannot go on. */
 export class Supervisor {
   private readonly commands: Commands;
+  private readonly inquirer: Inquirer;
   private readonly scratch: string;
   private program: Program | undefined;
   private isCancelled = false;
@@ -26,11 +36,21 @@ export class Supervisor {
     private readonly skill: SkillFolder,
     private readonly manifest: Manifest,
     private readonly run: OpenRun,
-    stubCommand?: StubCommand,
+    private readonly stubs: Stubs = {},
   ) {
     this.scratch = skill.runs.scratchFolder(run.state.runId);
     const blobFolder = (): string => skill.runs.blobFolder(run.state.runId);
-    this.commands = new Commands({ dir: skill.dir, isYield: manifest.isYield, blobFolder, stubCommand });
+    const { dir, runs } = skill;
+    const { project: logged } = run.state;
+    const project = logged === undefined ? (repositoryAround(dir) ?? dir) : resolve(runs.root, logged);
+    this.commands = new Commands({
+      dir,
+      project,
+      isYield: manifest.isYield,
+      blobFolder,
+      stubCommand: stubs.stubCommand,
+    });
+    this.inquirer = new Inquirer(project);
   }
 
   /** This runs a pending command, so the caller must have settled that it may run again. */
@@ -52,6 +72,7 @@ export class Supervisor {
   private cancel(): void {
     this.isCancelled = true;
     this.commands.stop();
+    this.inquirer.stop();
     this.program?.abandon("The run was cancelled.");
   }
 
@@ -85,6 +106,9 @@ export class Supervisor {
   }
 
   private async perform({ envelope: { sequence, request } }: Asked): Promise<RawJson> {
+    const inquiry = inquiryOf(request);
+    if (inquiry)
+      return JSON.stringify(this.stubs.stubInquiry?.(request.id, inquiry) ?? (await this.inquirer.ask(inquiry)));
     if (request.kind === "observe") return this.observe(request, request.payload);
     if (request.kind === "run_command") return JSON.stringify(await this.commands.run(request.id, request.payload));
     if (request.kind !== "run_commands") throw new Error(`Only a response can answer ${request.kind}.`);
@@ -108,7 +132,7 @@ export class Supervisor {
     if (problem === undefined) return input;
     const reason = `${input === "null" ? "The skill needs input." : "The input does not fit."} ${problem}`;
     this.run.record("run.failed", { reason });
-    const again = command("skill", "run", this.skill.runs.shown, "--input", "FILE");
+    const again = this.skill.runs.command("run", this.skill.runs.shown, "--input", "FILE");
     throw invalidInput(reason, `Write JSON that fits ${JSON.stringify(request.output_schema)}, and run: ${again}`);
   }
 

@@ -1,10 +1,11 @@
 import { misspelt } from "../../model/nearest.ts";
 import { excerpt } from "../../model/wording.ts";
+import { type Inquiry, reportOf } from "../inquiry.ts";
 import type { Scenario } from "./scenario.ts";
 
 export interface Step {
   id: string;
-  kind: "ask_user" | "agent_task" | "run_command";
+  kind: "ask_user" | "agent_task" | "run_command" | "observe";
 }
 
 export interface StubbedResult {
@@ -72,8 +73,35 @@ export class Playback {
     );
   }
 
+  /** Undefined lets the repository really be judged. */
+  report(id: string, inquiry: Inquiry): object | undefined {
+    const { reports, unstubbed } = this.scenario;
+    const key = this.reach({ id, kind: "observe" }, reports);
+    if (key !== undefined) this.usedStubs.add(key);
+    const stub = key === undefined ? unstubbed : reports[key];
+    if (stub === "run" && !this.stubbedOnly) return undefined;
+    if (typeof stub !== "object")
+      throw new ScenarioFailure(
+        `"${id}" (${inquiry.what}) has no stub in \`reports\`.${key === undefined ? meant(id, reports) : ""}`,
+      );
+    const claims = inquiry.what === "claims" && Array.isArray(inquiry.claims) && !stub.error ? inquiry.claims : [];
+    const verdicts = stub.verdicts.length > 0 ? stub.verdicts : claims.map((claim) => ({ claim }));
+    return reportOf({
+      ...stub,
+      findings: stub.findings.map((finding) => ({ fails: true, ...finding })),
+      verdicts: verdicts.map((each) => ({
+        verdict: stub.ok ? "supported" : "refuted",
+        summary: "",
+        witness: [],
+        ...each,
+      })),
+    });
+  }
+
   unusedStubs(): string[] {
-    return Object.keys(this.scenario.commands).filter((key) => !this.usedStubs.has(key));
+    return Object.keys({ ...this.scenario.commands, ...this.scenario.reports }).filter(
+      (key) => !this.usedStubs.has(key),
+    );
   }
 
   unusedAnswers(): string[] {

@@ -22,12 +22,28 @@ const stubSchema = z.strictObject({
   timed_out: z._default(z.boolean(), false),
 });
 
+const someObject = z.record(z.string(), z.unknown());
+
+/** A finding or a verdict needs only the keys that the program reads. */
+const reportStubSchema = z.strictObject({
+  ok: z.boolean(),
+  summary: z._default(z.string(), ""),
+  checked: z._default(z.int().check(z.minimum(0)), 1),
+  findings: z._default(z.array(someObject), []),
+  verdicts: z._default(z.array(someObject), []),
+  omitted: z.optional(z.int()),
+  diff: z.optional(someObject),
+  standards: z.optional(z.record(z.string(), z.string())),
+  error: z.optional(z.strictObject({ code: z.string(), message: z.string(), hint: z._default(z.string(), "") })),
+});
+
 /** Unknown keys are refused, since a misspelt expectation would otherwise check nothing. */
 export const scenarioSchema = z.strictObject({
   description: z.optional(z.string()),
   input: z.optional(z.unknown()),
   answers: z._default(answersSchema, {}),
   commands: z._default(z.record(z.string(), z.union([stubSchema, z.literal("run")])), {}),
+  reports: z._default(z.record(z.string(), z.union([reportStubSchema, z.literal("run")])), {}),
   unstubbed: z._default(z.enum(["fail", "run"]), "fail"),
   expect: z.strictObject({
     status: z.enum(["completed", "blocked", "refused"]),

@@ -39,8 +39,8 @@ export class Run {
     fs.writeFileSync(join(this.scratch, "trace"), "");
   }
 
-  start(input: unknown) {
-    return this.cli("run", this.dir, "--input", this.file(input));
+  start(input: unknown, ...args: string[]) {
+    return this.cli("run", this.dir, "--input", this.file(input), ...args);
   }
 
   verb(verb: string, ...args: string[]) {

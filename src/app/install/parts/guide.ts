@@ -1,7 +1,9 @@
+import fs from "node:fs";
 import { lineEndOf } from "../../../hosts/formats/exact-text.ts";
 import { GUIDE } from "../../../hosts/guide.ts";
-import type { GuidePart } from "../../../hosts/host.ts";
+import type { GuidePart, SkillPart } from "../../../hosts/host.ts";
 import { digest } from "../../../model/digest.ts";
+import { assetPath } from "../../../system/assets.ts";
 import { ABSENT, CUSTOM, type Site, type Wiring } from "./wiring.ts";
 
 const SIGNATURE = /<!-- trueup install wrote this \((\w+)\)\..*-->\s*$/;
@@ -11,16 +13,21 @@ function digestOf(text: string): string {
   return digest(text.replace(/[^\p{L}\p{N}]/gu, "")).slice(0, 8);
 }
 
-function guideText({ frontMatter }: GuidePart): string {
+function guideBody({ frontMatter }: GuidePart): string {
   const yaml = (value: string | boolean): string => (/^\w/.test(`${value}`) ? `${value}` : JSON.stringify(value));
-  const body = `---\n${Object.entries(frontMatter)
+  return `---\n${Object.entries(frontMatter)
     .map(([key, value]) => `${key}: ${yaml(value)}\n`)
     .join("")}---\n\n${GUIDE}\n`;
+}
+
+function guideText(part: GuidePart | SkillPart): string {
+  const page = (name: string): string => fs.readFileSync(assetPath(`../skills/${name}/SKILL.md`), "utf8");
+  const body = "shipped" in part ? `${page(part.shipped).replaceAll("\r\n", "\n")}\n` : guideBody(part);
   return `${body}<!-- trueup install wrote this (${digestOf(body)}). Once you edit it, trueup leaves it alone. -->\n`;
 }
 
 /** A whole file of ours. Its signature tells an older release's text, which is replaced, from the user's, which is not. */
-export function guideWiring(part: GuidePart, { draft }: Site): Wiring {
+export function guideWiring(part: GuidePart | SkillPart, { draft }: Site): Wiring {
   const signatureOf = (text = ""): string | undefined => SIGNATURE.exec(text)?.[1];
   const find: Wiring["find"] = () => {
     const { text } = draft.file(part.file);
@@ -28,7 +35,7 @@ export function guideWiring(part: GuidePart, { draft }: Site): Wiring {
     return signatureOf(text) === digestOf(text.replace(SIGNATURE, "")) ? { state: "present", commands: [] } : CUSTOM;
   };
   return {
-    label: part.file.endsWith("SKILL.md") ? "skill" : "rules",
+    label: "shipped" in part ? `${part.shipped} skill` : part.file.endsWith("SKILL.md") ? "skill" : "rules",
     places: [part.file],
     find,
     add() {

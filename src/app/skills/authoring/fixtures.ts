@@ -97,7 +97,8 @@ function explain(issue: Issue, above: (string | number)[] = []): { path: (string
     }
     case "invalid_union": {
       const inner = issue.errors[0]?.find((each) => each.path.length > 0 || each.code === "unrecognized_keys");
-      return inner ? explain(inner, path) : { path, cause: 'must be a stub, such as {"exit_code": 0}, or "run".' };
+      const example = path[0] === "reports" ? '{"ok": true}' : '{"exit_code": 0}';
+      return inner ? explain(inner, path) : { path, cause: `must be a stub, such as ${example}, or "run".` };
     }
     case "invalid_value":
       return { path, cause: `must be one of: ${issue.values.join(", ")}.` };

@@ -10,6 +10,8 @@ import { invalidInput, operation } from "../../operation.ts";
 import { flag, name, names } from "../../schemas.ts";
 import { driveSkill, type Envelope, type Position } from "../drive.ts";
 import { readManifest } from "../manifest.ts";
+import { shippedSkill } from "../shipped.ts";
+import { openSkill } from "../skill-folder.ts";
 import { readFixtures } from "./fixtures.ts";
 import { HookRunner } from "./hooks.ts";
 import { requireSkillFolder } from "./places.ts";
@@ -34,6 +36,7 @@ export interface SkillTestResult {
 
 interface Bench {
   skill: string;
+  cwd: string;
   /** Those of fixtures/test.json. */
   hooks: Hooks;
   runner: HookRunner;
@@ -52,7 +55,8 @@ export const testSkill = operation({
   input: z.strictObject({ dir: name, scenarios: names, stubbedOnly: flag, keepRun: flag }),
   readOnly: false,
   async run({ dir, scenarios: wanted, stubbedOnly, keepRun }, { cwd }): Promise<SkillTestResult> {
-    const skill = requireSkillFolder(dir, cwd);
+    const shipped = shippedSkill(dir, cwd);
+    const skill = shipped?.dir ?? requireSkillFolder(dir, cwd);
     readManifest(skill);
     const { hooks, scenarios } = readFixtures(skill, dir);
     const known = scenarios.map((scenario) => scenario.name);
@@ -61,7 +65,7 @@ export const testSkill = operation({
 
     const scratch = fs.mkdtempSync(join(tmpdir(), "trueup-test-"));
     try {
-      const bench = { skill, hooks, runner: new HookRunner(skill, scratch), stubbedOnly, keepRun };
+      const bench = { skill, cwd, hooks, runner: new HookRunner(skill, scratch), stubbedOnly, keepRun };
       const results: ScenarioResult[] = [];
       // One at a time, since they share the skill's folder.
       for (const scenario of scenarios)
@@ -75,7 +79,7 @@ export const testSkill = operation({
 
 async function play(
   scenario: Scenario,
-  { skill, hooks, runner, stubbedOnly, keepRun }: Bench,
+  { skill, cwd, hooks, runner, stubbedOnly, keepRun }: Bench,
 ): Promise<ScenarioResult> {
   const playback = new Playback(scenario, stubbedOnly);
   const answer = async ({ request: { id, kind } }: Envelope): Promise<unknown> => {
@@ -91,10 +95,12 @@ async function play(
     await runner.run("setup", [...hooks.setup, ...scenario.setup]);
     ending = await driveSkill({
       dir: skill,
+      cwd,
       input: scenario.input,
-      stateDir: keepRun ? skill : undefined,
+      stateDir: keepRun ? openSkill(skill, cwd).runs.root : undefined,
       answer,
       stubCommand: (id, command) => playback.command(id, command),
+      stubInquiry: (id, inquiry) => playback.report(id, inquiry),
     });
     const played = {
       steps: playback.steps,

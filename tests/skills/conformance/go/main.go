@@ -119,6 +119,24 @@ func edited(ctx *skill.Context) (skill.Outcome, error) {
 	return ctx.Complete(object{"version": version})
 }
 
+func gated(ctx *skill.Context) (skill.Outcome, error) {
+	claim := func(kind string) object {
+		return object{"kind": kind, "package": "price.ts", "binding": "shipping", "param": "region"}
+	}
+	ctx.AskUser("ready", "Ready?")
+	check := ctx.Check("check", skill.CheckOptions{Only: []string{"graph"}})
+	drift := ctx.Drift("drift", skill.DriftOptions{From: "int:rule", Paths: []string{"price.ts"}})
+	verdicts := ctx.VerifyClaims("claims", []object{claim("reaches"), {"kind": "nonsense"}}, "price.ts").Verdicts
+	diff := ctx.FactDiff("diff", "HEAD")
+	ctx.AskUser("seen", fmt.Sprintf("%d %d %s %s %d",
+		len(check.Findings), drift.Checked, verdicts[0].Verdict, verdicts[1].Verdict, diff.Checked))
+	ctx.RequireClaim("reaches", claim("reaches"), skill.Supported)
+	ctx.RequireClaim("unused", claim("unused-param"), skill.Refuted)
+	ctx.RequireNoDrift("clean", skill.DriftOptions{})
+	ctx.RequireCheck("gate", skill.CheckOptions{})
+	return ctx.Complete(nil)
+}
+
 func crash(ctx *skill.Context) (skill.Outcome, error) {
 	ctx.RunCommand("before", "true", 0)
 	panic("crashed on purpose")
@@ -127,6 +145,7 @@ func crash(ctx *skill.Context) (skill.Outcome, error) {
 var scenarios = map[string]func(*skill.Context) (skill.Outcome, error){
 	"basic":    basic,
 	"guarded":  guarded,
+	"gated":    gated,
 	"noisy":    noisy,
 	"observed": observed,
 	"retries":  retries,

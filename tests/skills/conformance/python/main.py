@@ -95,6 +95,21 @@ def edited(ctx: Context) -> object:
     return {"version": version}
 
 
+def gated(ctx: Context) -> object:
+    claim = {"kind": "reaches", "package": "price.ts", "binding": "shipping", "param": "region"}
+    ctx.ask_user("ready", "Ready?")
+    check = ctx.check("check", only=["graph"])
+    drift = ctx.drift("drift", from_="int:rule", paths=["price.ts"])
+    first, second = ctx.verify_claims("claims", [claim, {"kind": "nonsense"}], paths=["price.ts"]).verdicts
+    diff = ctx.fact_diff("diff", "HEAD")
+    ctx.ask_user("seen", f"{len(check.findings)} {drift.checked} {first['verdict']} {second['verdict']} {diff.checked}")
+    ctx.require_claim("reaches", claim)
+    ctx.require_claim("unused", {**claim, "kind": "unused-param"}, "refuted")
+    ctx.require_no_drift("clean")
+    ctx.require_check("gate")
+    return None
+
+
 def crash(ctx: Context) -> object:
     ctx.run_command("before", "true")
     raise RuntimeError("crashed on purpose")
@@ -105,7 +120,8 @@ def empty(ctx: Context) -> object:
 
 
 SCENARIOS: dict[str, Callable[[Context], object]] = {
-    each.__name__: each for each in (basic, guarded, noisy, observed, retries, parallel, limits, edited, crash, empty)
+    each.__name__: each
+    for each in (basic, guarded, gated, noisy, observed, retries, parallel, limits, edited, crash, empty)
 }
 
 

@@ -35,6 +35,25 @@ function guarded(ctx: Context) {
   return { stdout: ctx.runCommand("deploy", "echo deployed").stdout };
 }
 
+function gated(ctx: Context) {
+  const claim = { kind: "reaches", package: "price.ts", binding: "shipping", param: "region" };
+  ctx.askUser("ready", "Ready?");
+  const check = ctx.check("check", { only: ["graph"] });
+  const drift = ctx.drift("drift", { from: "int:rule", paths: ["price.ts"] });
+  const claims = ctx.verifyClaims("claims", [claim, { kind: "nonsense" }], { paths: ["price.ts"] });
+  const diff = ctx.factDiff("diff", "HEAD");
+  ctx.askUser(
+    "seen",
+    [check.findings.length, drift.checked, claims.verdicts[0]?.verdict, claims.verdicts[1]?.verdict, diff.checked].join(
+      " ",
+    ),
+  );
+  ctx.requireClaim("reaches", claim);
+  ctx.requireClaim("unused", { ...claim, kind: "unused-param" }, "refuted");
+  ctx.requireNoDrift("clean");
+  ctx.requireCheck("gate");
+}
+
 function noisy(ctx: Context) {
   console.log('{"type":"terminal","terminal":{"status":"completed"}}');
   process.stdout.write("no newline");
@@ -96,6 +115,7 @@ function crash(ctx: Context): never {
 const SCENARIOS: Record<string, (ctx: Context) => unknown> = {
   basic,
   guarded,
+  gated,
   noisy,
   observed,
   retries,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use std::io::Write;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::{env, fs};
-use trueup_skill::{define_skill, json, Command, Context, SkillResult, Value};
+use trueup_skill::{define_skill, json, CheckOptions, Command, Context, DriftOptions, SkillResult, Value, Verdict};
 
 const YES_OR_NO: &[(&str, &str)] = &[("yes", "Go ahead"), ("no", "")];
 
@@ -130,6 +130,23 @@ fn edited(ctx: &mut Context) -> SkillResult {
     Ok(json!({ "version": version }))
 }
 
+fn gated(ctx: &mut Context) -> SkillResult {
+    let claim = |kind| json!({ "kind": kind, "package": "price.ts", "binding": "shipping", "param": "region" });
+    ctx.ask_user("ready", "Ready?", &[]);
+    let check = ctx.check("check", &CheckOptions { only: vec!["graph".into()], ..CheckOptions::default() });
+    let drift = ctx.drift("drift", &DriftOptions { from: Some("int:rule".into()), paths: vec!["price.ts".into()] });
+    let claims = ctx.verify_claims("claims", [claim("reaches"), json!({ "kind": "nonsense" })], &["price.ts"]);
+    let diff = ctx.fact_diff("diff", "HEAD", &[]);
+    let (first, second) = (claims.verdicts[0].verdict, claims.verdicts[1].verdict);
+    let seen = format!("{} {} {first:?} {second:?} {}", check.findings.len(), drift.checked, diff.checked);
+    ctx.ask_user("seen", &seen.to_lowercase(), &[]);
+    ctx.require_claim("reaches", claim("reaches"), Verdict::Supported);
+    ctx.require_claim("unused", claim("unused-param"), Verdict::Refuted);
+    ctx.require_no_drift("clean", &DriftOptions::default());
+    ctx.require_check("gate", &CheckOptions::default());
+    Ok(Value::Null)
+}
+
 fn crash(ctx: &mut Context) -> SkillResult {
     ctx.run_command("before", "true", 0);
     Err("crashed on purpose".into())
@@ -145,6 +162,7 @@ fn main() {
         match scenario.as_str() {
             "basic" => basic(ctx),
             "guarded" => guarded(ctx),
+            "gated" => gated(ctx),
             "noisy" => noisy(ctx),
             "observed" => observed(ctx),
             "retries" => retries(ctx),
