@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { Shop, type Trueup, tellStory } from "./story.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const folder = fs.mkdtempSync(join(tmpdir(), "trueup-smoke-"));
@@ -38,10 +39,27 @@ try {
   const { languages = {}, skipped } = trueup("build").json;
   assert.deepEqual([Object.keys(languages).length, skipped], [16, []]);
   trueup("intent", "limit", "-s", "A cart holds at most 50 lines.");
-  trueup("link", "int:limit", "sym:src/cart.ts#MAX_LINES");
+  trueup("link", "int:limit", "sym:src/cart.js#MAX_LINES");
   assert.equal(trueup("check").status, 0);
-  fs.writeFileSync(join(folder, "src/cart.ts"), "export const MAX_LINES = 51");
+  fs.writeFileSync(join(folder, "src/cart.js"), "export const MAX_LINES = 51");
   assert.equal(trueup("check").status, 1);
+
+  for (const language of ["typescript", "bosatsu"]) {
+    fs.cpSync(join(root, "examples/facts", language), join(folder, language), { recursive: true });
+    const { counts } = trueup("facts", "verify", `${language}/review.json`, language).json;
+    assert.deepEqual(counts, { supported: 2, refuted: 1, "not-provable": 0 });
+    assert.notEqual(trueup("facts", "explore", language, "--agenda-type", "observed-constant").json.total, 0);
+  }
+
+  const cli = join(folder, "node_modules/trueup/dist/cli/trueup.js");
+  const shop = new Shop(join(folder, "shop"));
+  const inShop: Trueup = (expectedExit, args, env) => {
+    const options = { cwd: shop.folder, env: { ...process.env, ...env }, encoding: "utf8" } as const;
+    const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...args], options);
+    assert.equal(status, expectedExit, stdout + stderr);
+    return stdout;
+  };
+  assert.match((await tellStory(shop, inShop, () => {})).fixed, /completed/);
 
   trueup("skill", "init", "skills/hello");
   assert.equal(trueup("skill", "test", "skills/hello").status, 0);

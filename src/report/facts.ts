@@ -99,7 +99,7 @@ function changedText({ binding, location, noLongerReaches, nowReaches, users, di
   ];
   return lines(
     `${place(location)}: ${binding}: ${notes.join("; ")}`,
-    differsOn && indented(`${differsOn.call} gave ${differsOn.before}, and now gives ${differsOn.after}`),
+    differsOn && indented(`${differsOn.call}: before, it ${differsOn.before}; now it ${differsOn.after}`),
   );
 }
 

@@ -1,21 +1,9 @@
 import { spawn } from "node:child_process";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { countTokens } from "gpt-tokenizer";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { DEPLOY, Skill } from "../skills/supervisor-support.ts";
+import { connect } from "../support/mcp.ts";
 import { CLI, Repo } from "../support/repo.ts";
-
-async function connect(repo: Repo) {
-  const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: repo.cwd }));
-  onTestFinished(() => client.close());
-  const call = async (name: string, input = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: input });
-    return (isError ? "ERROR " : "") + content[0].text;
-  };
-  return { client, call };
-}
 
 test("the tool list has schemas and read-only marks, in under 2,000 tokens", async () => {
   const { client } = await connect(new Repo());

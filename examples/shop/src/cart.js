@@ -3,16 +3,16 @@ import { shippingFee } from './shipping.js'
 export const MAX_LINES = 50
 
 export class Cart {
-  private lines: { sku: string, cents: number }[] = []
+  lines = []
 
   /** Adds one line, unless the cart is full. */
-  add(sku: string, cents: number) {
+  add(sku, cents) {
     if ((this.lines.length >= MAX_LINES)) throw new Error('The cart is full.')
     this.lines.push({ sku, cents, })
   }
 
-  total() {
+  total(region) {
     const goods = this.lines.reduce((sum, line) => sum + line.cents, 0)
-    return goods + shippingFee(goods)
+    return goods + shippingFee(goods, region)
   }
 }

@@ -1,0 +1,5 @@
+import { shippingFee } from '../src/shipping.js'
+
+export function quoteShipping({ cents, region }) {
+  return { cents: shippingFee(cents, region) }
+}
