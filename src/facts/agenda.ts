@@ -57,7 +57,52 @@ export function cardsOf(sites: readonly Site[]): Card[] {
   });
 }
 
-/** The most telling first. Cards of equal interest keep their order. */
+/** Cards of less interest are deliberate or routine. No number of repeats puts another card among them. */
+const ROUTINE_BELOW = 20;
+const LEAST_INTEREST = 1;
+
+/** A way in which a card says again what those before it said. Each one past the first `free` adds `cost`. */
+interface Echo {
+  of(card: Card): (string | number | undefined)[] | undefined;
+  cost: number;
+  free?: number;
+}
+
+const owner = (card: Card) => card.binding ?? card.struct;
+
+const ECHOES: readonly Echo[] = [
+  // One cause: the same function or struct, the same line, or the same callee.
+  { of: (card) => (owner(card) ? [card.package, owner(card), card.kind] : undefined), cost: 1.5 },
+  { of: (card) => (owner(card) ? [card.package, owner(card)] : undefined), cost: 0.4 },
+  { of: ({ kind, location }) => (kind === "flow-divergence" ? [location.file, location.line] : undefined), cost: 0.5 },
+  { of: ({ kind, callee }) => (callee ? [kind, callee] : undefined), cost: 0.5 },
+  // A habit: the same name again and again, or one file that is full of them.
+  { of: (card) => [card.kind, card.param ?? card.field ?? card.state ?? owner(card)?.split(".").at(-1)], cost: 0.15 },
+  { of: (card) => [card.kind, card.package], cost: 0.05, free: 1 },
+  // No kind fills the first page.
+  { of: ({ kind }) => [kind], cost: 0.06, free: 3 },
+];
+
+/** The most telling first. A card counts for less, the more it repeats cards of more interest. Ties keep their order. */
 export function ranked<Item extends Card>(cards: readonly Item[]): Item[] {
-  return cards.toSorted((a, b) => b.interest - a.interest);
+  const seen = new Map<string, number>();
+  const worthOf = (card: Card): number => {
+    if (card.interest <= LEAST_INTEREST) return card.interest;
+    let repetition = 0;
+    for (const [index, { of, cost, free = 0 }] of ECHOES.entries()) {
+      const parts = of(card);
+      if (!parts) continue;
+      const key = JSON.stringify([index, parts]);
+      const earlier = seen.get(key) ?? 0;
+      seen.set(key, earlier + 1);
+      repetition += cost * Math.max(0, earlier - free);
+    }
+    const floor = card.interest < ROUTINE_BELOW ? LEAST_INTEREST : ROUTINE_BELOW;
+    return floor + (card.interest - floor) / (1 + repetition);
+  };
+  return cards
+    .toSorted((a, b) => b.interest - a.interest)
+    .map((card) => ({ card, worth: worthOf(card) }))
+    .sort((a, b) => b.worth - a.worth)
+    .map(({ card }) => card);
 }

@@ -40,20 +40,20 @@ export function blindWrites(accesses: Accesses, analysis: Analysis): Site[] {
     helper.callers = judge.callsOf(helper).map((call) => judge.write(call));
     all.push(...helper.callers);
   }
-  const updates = new Map<State["family"], State[]>();
-  for (const { state, isUpdate } of all) if (isUpdate) remembered(updates, state.family, () => []).push(state);
-  const isUpdated = (state: State) =>
-    !!updates.get(state.family)?.some((other) => accesses.relate(state, other) === "same");
+  const updates = new Map<State["family"], Judged[]>();
+  for (const write of all) if (write.isUpdate) remembered(updates, write.state.family, () => []).push(write);
+  const updatesOf = (state: State) =>
+    updates.get(state.family)?.filter((other) => accesses.relate(state, other.state) === "same") ?? [];
   return all.map((write) => {
     const { at, state } = write;
     const finding =
-      write.finding.standing === "holds" ? withCallers(write, isUpdated(state), judge, analysis) : write.finding;
+      write.finding.standing === "holds" ? withCallers(write, updatesOf(state), judge, analysis) : write.finding;
     return siteAt(at, "blind-write", state.name === undefined ? {} : { state: state.name }, finding);
   });
 }
 
 /** A setter is only as blind as what its callers give it. */
-function withCallers(write: Judged, isUpdated: boolean, judge: Judge, { heap }: Analysis): Finding {
+function withCallers(write: Judged, updates: readonly Judged[], judge: Judge, { heap }: Analysis): Finding {
   const { finding, callers, params, at } = write;
   const binding = at.place.unit;
   const isSeen =
@@ -64,25 +64,39 @@ function withCallers(write: Judged, isUpdated: boolean, judge: Judge, { heap }: 
     const summary = `It stores its argument, which every caller${isSeen ? "" : " that we see"} makes from a read of the state.`;
     return { standing: "unknown", summary, trail: [stepAt(at, "writes"), ...first.finding.trail] };
   }
-  return { ...finding, interest: isAlwaysUpdate ? 12 : interestOf(write, isUpdated, judge) };
+  return { ...finding, interest: isAlwaysUpdate ? 12 : interestOf(write, updates, judge) };
 }
 
-function interestOf({ at, state, values, params, helper }: Judged, isUpdated: boolean, judge: Judge): number {
-  if (helper && helper.params.length === 0) return 9;
-  const isSetter = params.length > 0 && values.every((value) => judge.isParameter(value));
+const SETS = /(^|\.)#?_?(set|init|configure|load|register|use|with|store|put|save)(?![a-z])/;
+const RESETS = /(^|\.)#?_?(reset|restart|clear|dispose|destroy|close|teardown)(?![a-z])/;
+
+const isNamed = ({ at }: Write, name: RegExp): boolean => name.test(at.place.name ?? "");
+
+/** A function that stores its argument, and is named for it or is used to update. Its callers decide what is lost. */
+function isSetter(write: Judged, judge: Judge): boolean {
+  const { at, values, params } = write;
+  if (params.length === 0 || !values.every((value) => judge.isParameter(value))) return false;
+  return isNamed(write, SETS) || at.unit.fn.role === "setter" || write.callers.some(({ isUpdate }) => isUpdate);
+}
+
+function interestOf(write: Judged, updates: readonly Judged[], judge: Judge): number {
+  const { at, state, values, helper } = write;
+  // The helper's own card says it.
+  if (helper && !isSetter(helper, judge)) return 9;
   const isFlag = values.every(
     ({ op, constant }) => op === "literal" && (typeof constant === "boolean" || constant == null),
   );
   if (at.unit.fn.role === "setter" || at.unit.fn.role === "constructor" || isFlag) return 7;
-  const isNamedForIt = /(^|\.)#?_?(set|init|configure|load|register|use|with|store|put|save)(?![a-z])/.test(
-    at.place.name ?? "",
-  );
-  if (isSetter) return isUpdated && !isNamedForIt ? 56 : 8;
-  if (judge.readsNearby(at, state).length > 0) return isUpdated ? 50 : 18;
+  if (isSetter(write, judge)) return 8;
+  // It puts the old value back, or starts a total that it goes on to build.
+  if (updates.some((update) => update.at.place === at.place)) return 15;
+  const isNamedForIt = isNamed(write, SETS) || isNamed(write, RESETS);
   // A lost update needs another writer that builds on the value.
-  if (isUpdated)
-    return isNamedForIt || /(^|\.)#?_?(reset|clear|dispose|destroy|close)(?![a-z])/.test(at.place.name ?? "") ? 55 : 78;
-  return state.sort === "cell" || state.sort === "named" ? 57 : state.sort === "variable" && !isNamedForIt ? 47 : 24;
+  if (updates.length > 0) return isNamedForIt ? 40 : 78;
+  if (values.every((value) => judge.isParameter(value))) return 8;
+  if (judge.readsNearby(at, state).length > 0) return 18;
+  if (state.sort === "cell" || state.sort === "named") return isNamedForIt ? 36 : 57;
+  return isNamedForIt ? 12 : state.sort === "variable" ? 47 : 24;
 }
 
 class Judge {

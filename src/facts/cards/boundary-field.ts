@@ -20,7 +20,7 @@ function judge(use: FieldUse, readHere: Set<Struct>): Finding {
     return { standing: "fails", summary: `${fieldName(use)} crosses no boundary.`, trail };
   }
   // A struct of which nothing is read here is plainly made for the client.
-  const interest = readHere.has(use.struct) ? 60 : 48;
+  const interest = readHere.has(use.struct) ? 66 : 34;
   return {
     standing: "holds",
     summary: `No code here reads ${fieldName(use)}, but it is ${sent.note}.`,

@@ -50,21 +50,16 @@ function judge(use: FieldUse, makers: Value[], siblings: FieldUse[]): Finding {
   const trail = given.slice(0, 3).map(({ maker }) => ({ ...maker.location, note: "given a value" }));
   const isLabel =
     given.length >= 3 && given.every(({ maker, value }) => !maker.unit.parent && typeof value.constant === "string");
-  const isStructUnread = siblings.length > 1 && siblings.every(({ reads, sent }) => reads.length === 0 && !sent);
   return {
     standing: "holds",
     summary: `No code reads ${fieldName(use)}.`,
     trail: trail.length > 0 ? trail : [{ file: use.package.file, line: use.field.line, note: "declared here" }],
-    interest: isMarkedUnused(use.field.name)
-      ? 3
-      : isLabel
-        ? 14
-        : isStructUnread
-          ? given.length > 0
-            ? 34
-            : 16
-          : given.length > 0
-            ? 84
-            : 64,
+    interest: isMarkedUnused(use.field.name) ? 3 : isLabel ? 14 : interestOf(given.length > 0, siblings),
   };
+}
+
+function interestOf(isGiven: boolean, siblings: FieldUse[]): number {
+  if (siblings.some(({ reads, sent }) => reads.length > 0 || sent)) return isGiven ? 84 : 64;
+  // Nothing reads the struct at all. If nothing fills it either, it only describes something.
+  return !isGiven ? 16 : siblings.length > 1 ? 34 : 74;
 }

@@ -6,9 +6,10 @@ import { endOf, innermost, stepAt, trailOf } from "../analysis/trails.ts";
 import type { Site } from "../site.ts";
 import { bestOf, type NamedParameter, parametersOf } from "./parameters.ts";
 import { type Finding, siteAt } from "./sites.ts";
-import { isDeliberate } from "./unused-param.ts";
+import { followsFromAnother, isDeliberate } from "./unused-param.ts";
 
 const MOST_CALLEES = 8;
+const REPEAT_INTEREST = 22;
 
 /** One site for each binding, callee and parameter, at the first call. */
 export function discardedArguments(analysis: Analysis): Site[] {
@@ -28,7 +29,7 @@ export function discardedArguments(analysis: Analysis): Site[] {
         const finding = judge(call, dispatch, callee, param, analysis);
         if (finding.standing === "holds") {
           finding.interest = interestOf(call, callee, param, argument, reported.has(param), analysis);
-          if (finding.interest > 50) reported.add(param);
+          if (finding.interest > REPEAT_INTEREST) reported.add(param);
         }
         const site = siteAt(call, "discarded-argument", { callee: callee.place.name, param: param.name }, finding);
         known.set(param, site);
@@ -108,7 +109,10 @@ function interestOf(
   analysis: Analysis,
 ): number {
   if (call.place === callee.place || isDeliberate(callee, param.name, analysis)) return 2;
-  if (isRepeat || call.unit.package.routine) return 22;
-  // A constant is no information lost, and a function with one result has a card of its own.
-  return argument.op === "literal" ? 52 : analysis.results.settled.has(callee) ? 54 : 62;
+  if (isRepeat || call.unit.package.routine) return REPEAT_INTEREST;
+  // The cause has a card of its own, and so has the call that is nearest to it.
+  if (param.value && followsFromAnother(callee, param.value, analysis))
+    return analysis.results.settled.has(callee) ? 34 : 26;
+  // A constant is no information lost.
+  return argument.op === "literal" ? 40 : 48;
 }

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/analysis.ts";
-import { isCall, type Unit, type Value } from "../analysis/graph/values.ts";
+import { FIRST_ARGUMENT, isCall, type Unit, type Value } from "../analysis/graph/values.ts";
 import { calleeName, endOf, stepAt, trailOf } from "../analysis/trails.ts";
 import type { Site } from "../site.ts";
 import { bestOf, type NamedParameter, namedUnits, parametersOf } from "./parameters.ts";
@@ -59,15 +59,31 @@ export function isDeliberate(unit: Unit, name: string, { heap, dispatcher }: Ana
 
 const INPUTS = new Set(["entry", "param", "receiver", "result"]);
 
-function interestOf(unit: Unit, value: Value, { results, dispatcher }: Analysis): number {
-  // Each of these follows from another card.
-  if (results.settled.has(unit)) return 42;
-  const users = [...value.eachUser()];
-  if (users.length > 0 && users.every((user) => isCall(user) && dispatcher.only(user))) return 44;
-  const decidesNothing = unit.forks.some(
-    ({ same, choices }) => same && choices.some((choice) => feeds(value, choice, 0)),
-  );
-  return decidesNothing ? 40 : users.length > 0 ? 82 : 76;
+function interestOf(unit: Unit, value: Value, analysis: Analysis): number {
+  if (followsFromAnother(unit, value, analysis)) return 28;
+  // What overrides a method may need what the method does not.
+  const isOneOfMany = analysis.heap.callers.get(unit)?.some((call) => analysis.dispatcher.of(call).units.length > 1);
+  return isOneOfMany ? 32 : value.users.length > 0 ? 82 : 76;
+}
+
+/** Whether another card says why the parameter is unused: a literal result, identical branches, or a callee's own. */
+export function followsFromAnother(unit: Unit, value: Value, analysis: Analysis): boolean {
+  if (analysis.results.settled.has(unit)) return true;
+  if (unit.forks.some(({ same, choices }) => same && choices.some((choice) => feeds(value, choice, 0)))) return true;
+  const isLostIn = (call: Value): boolean => {
+    const callee = isCall(call) ? analysis.dispatcher.only(call) : undefined;
+    if (!callee || callee === unit) return false;
+    return parametersOf(callee).some(
+      (param) =>
+        param.value &&
+        feeds(value, call.inputs[param.position + FIRST_ARGUMENT] ?? call.unit.entry, 0) &&
+        analysis.influence.of(param.value).length === 0 &&
+        !isDeliberate(callee, param.name, analysis),
+    );
+  };
+  const isHandedOn = (from: Value, depth: number): boolean =>
+    [...from.eachUser()].some((user) => isLostIn(user) || (depth < 2 && !isCall(user) && isHandedOn(user, depth + 1)));
+  return isHandedOn(value, 0);
 }
 
 const feeds = (source: Value, value: Value, depth: number): boolean =>
