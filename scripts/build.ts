@@ -11,6 +11,7 @@ import { buildCapture } from "./build/capture.ts";
 import { buildCompiler } from "./build/compiler.ts";
 import { DeferredModules } from "./build/deferred.ts";
 import { buildSandbox } from "./build/sandbox.ts";
+import { buildWeb } from "./build/web.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
@@ -74,6 +75,7 @@ async function bundle(): Promise<Metafile[]> {
       entryPoints: {
         "lib/cli": "src/cli/program.ts",
         "lib/index": "src/index.ts",
+        "workers/ui": "src/app/ui/worker.ts",
         "workers/parse": "src/store/index/worker.ts",
         ...deferred.entryPoints,
         "workers/inquiry": "src/app/skills/inquiries/worker.ts",
@@ -96,7 +98,7 @@ async function bundle(): Promise<Metafile[]> {
       format: "cjs",
     }),
   ]);
-  const extras = await Promise.all([buildCapture, buildCompiler, buildSandbox].map((part) => part(common)));
+  const extras = await Promise.all([buildCapture, buildCompiler, buildSandbox, buildWeb].map((part) => part(common)));
   fs.writeFileSync(join(dist, "cli/package.json"), '{ "type": "commonjs" }\n');
   fs.chmodSync(join(root, manifest.bin.trueup), 0o755);
   return [...scripts, ...bundles, ...extras.flat()].flatMap(({ metafile }) => metafile ?? []);

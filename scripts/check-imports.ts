@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { violationsIn } from "./import-rules.ts";
 
 const src = new URL("../src/", import.meta.url);
-const files = fs.readdirSync(src, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"));
+const files = fs.readdirSync(src, { recursive: true, encoding: "utf8" }).filter((file) => /\.tsx?$/.test(file));
 const violations = files
   .map((file) => file.replaceAll("\\", "/"))
   .flatMap((file) => violationsIn(file, fs.readFileSync(new URL(file, src), "utf8")));

@@ -15,10 +15,11 @@ const ALLOWED: Record<string, readonly string[]> = {
   report: ["model", ...PARTS],
   mcp: CORE,
   cli: [...CORE, "mcp"],
+  web: ["model", "facts"],
   "index.ts": CORE,
 };
 /** Renderers name the results that they print, but call no use case. */
-const TYPES_ONLY: Record<string, readonly string[]> = { report: ["app"] };
+const TYPES_ONLY: Record<string, readonly string[]> = { report: ["app"], web: ["app", ...PARTS] };
 /** Where verdicts are decided, so the same input must give the same answer. */
 const PURE = ["graph", "facts", "agent"];
 const IMPURE = /\b(?:Date\.now|new Date|Math\.random|process\.\w+)|from "node:(?!(?:crypto|path|util|zlib)")[\w/]+"/;

@@ -13,6 +13,7 @@ import { addHostCommands } from "./commands/host.ts";
 import { addImportCommands } from "./commands/import.ts";
 import { addMemoryCommands } from "./commands/memory.ts";
 import { addSkillCommands } from "./commands/skill.ts";
+import { addUiCommand } from "./commands/ui.ts";
 import { EXIT, printError, tolerateClosedOutput } from "./terminal.ts";
 
 export function createProgram(): Command {
@@ -28,6 +29,7 @@ export function createProgram(): Command {
   for (const add of [
     addCheckCommands,
     addGateCommands,
+    addUiCommand,
     addBeliefCommands,
     addContextCommands,
     addMemoryCommands,

@@ -16,8 +16,10 @@ export interface OpenedBosatsu extends Workspace {
 }
 
 /** A package that cannot be parsed or resolved is among the `failures`, and the others are kept. */
-export function openBosatsu({ root, bosatsu }: Pick<Sources, "root" | "bosatsu">): OpenedBosatsu {
-  const disk = new WatchedDisk();
+export function openBosatsu(
+  { root, bosatsu }: Pick<Sources, "root" | "bosatsu">,
+  disk = new WatchedDisk(),
+): OpenedBosatsu {
   const isTooLarge = (file: string): boolean =>
     (ifPossible(() => fs.statSync(resolve(root, file)).size) ?? 0) > SIZE_LIMIT_MB * 2 ** 20;
   const read = (file: string): string | undefined => (isTooLarge(file) ? undefined : disk.read(resolve(root, file)));

@@ -21,15 +21,15 @@ export class FrontEnds {
   private languages: SampledProgram["languages"] | undefined;
 
   constructor(private readonly target: Target) {
-    const { sources, state } = target;
-    this.bosatsu = sources.bosatsu.length > 0 ? openBosatsu(sources) : undefined;
+    const { sources, state, disk } = target;
+    this.bosatsu = sources.bosatsu.length > 0 ? openBosatsu(sources, disk) : undefined;
     if (this.bosatsu) requireResolved(this.bosatsu);
-    this.typescript = sources.typescript.length > 0 ? openTypeScript(sources, { state }) : undefined;
+    this.typescript = sources.typescript.length > 0 ? openTypeScript(sources, { state }, disk) : undefined;
   }
 
   examine(): { facts: FactBase; inputs: DiskInputs[] } {
     const { bosatsu, typescript, target } = this;
-    const flows = readFlowFiles(target.sources.root, target.flows);
+    const flows = readFlowFiles(target.sources.root, target.flows, target.disk);
     const programs = [bosatsu && lowerBosatsu(bosatsu), typescript && lowerTypeScript(typescript)].filter(
       (each) => each !== undefined,
     );

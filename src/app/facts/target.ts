@@ -5,6 +5,7 @@ import { findRoot, localPath, requireFolder } from "../../store/workspace/layout
 import { loadConfig } from "../../store/workspace/workspace.ts";
 import { pathWithin } from "../../system/files.ts";
 import { userCache } from "../../system/user-cache.ts";
+import type { WatchedDisk } from "../../system/watched-disk.ts";
 import type { Environment } from "../operation.ts";
 import {
   commonFolder,
@@ -27,6 +28,8 @@ export interface Target {
   isPartial?: boolean;
   /** Where its facts are kept between commands. */
   cache?: string;
+  /** Where its files are read from, if not from the real disk. */
+  disk?: WatchedDisk;
 }
 
 export interface NamedTarget extends Target {

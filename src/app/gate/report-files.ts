@@ -100,7 +100,11 @@ function unusable(message: string, code = "invalid-report"): TrueupError {
 function reportIn(path: string, name: string): CheckResult {
   if (fs.statSync(path).size > MAX_REPORT_MB * 2 ** 20)
     throw unusable(`${name} is larger than ${MAX_REPORT_MB} MB.`, "too-large");
-  const value = jsonIn(readText(path), name) as Partial<CheckResult> | null;
+  return parseReport(readText(path), name);
+}
+
+export function parseReport(content: string | undefined, name: string): CheckResult {
+  const value = jsonIn(content, name) as Partial<CheckResult> | null;
   const version = value?.shard?.version;
   if (typeof version === "number" && version > SHARD_FORMAT)
     throw new TrueupError({

@@ -13,7 +13,7 @@ export function isSkill(dir: string): boolean {
   return has("skill.json") || (has("main.go") && has("SKILL.md"));
 }
 
-function skillsBelow(dir: string, depth: number): string[] {
+export function skillsBelow(dir: string, depth = DEPTH): string[] {
   const entries = depth === 0 ? [] : (ifPossible(() => fs.readdirSync(dir, { withFileTypes: true })) ?? []);
   return entries
     .filter((entry) => entry.isDirectory() && !SKIPPED.has(entry.name))
@@ -23,7 +23,7 @@ function skillsBelow(dir: string, depth: number): string[] {
 
 /** For someone who named no skill, or a folder that is not one. */
 export function skillFolderHint(dir: string): string {
-  const found = skillsBelow(dir, DEPTH).sort();
+  const found = skillsBelow(dir).sort();
   const advice = "Name the skill's folder, as in --skill DIR.";
   if (found.length === 0) return `${advice} To make a skill: ${command("skill", "init", "DIR")}`;
   const named = found.slice(0, NAMED).map((folder) => relative(".", folder) || ".");

@@ -24,9 +24,9 @@ export interface OpenedTypeScript extends OpenedProgram {
 export function openTypeScript(
   sources: Pick<Sources, "root" | "typescript">,
   config: Pick<FactsConfig, "state"> = { state: { read: [], write: [] } },
+  disk = new WatchedDisk(),
 ): OpenedTypeScript {
   const ts = loadTypeScript();
-  const disk = new WatchedDisk();
   const root = disk.realPath(compilerPath(resolve(sources.root)));
   const named = sources.typescript.map((path) => compilerPath(resolve(root, path)));
   const areas = areasOf(disk, root, named);
