@@ -10,6 +10,15 @@ import { Shop, type Trueup, tellStory } from "./story.ts";
 const cli = fileURLToPath(new URL("../dist/cli/trueup.js", import.meta.url));
 const shop = new Shop(fs.mkdtempSync(join(tmpdir(), "trueup-demo-")));
 
+/** A skill's step is written for a coding agent. A person wants its state, and why it was sent back. */
+function abridged(step: string): string {
+  const context = /^Context: (.*)$/m.exec(step)?.[1];
+  if (context === undefined) return step;
+  const { finding, sentBack } = JSON.parse(context);
+  const why = sentBack === undefined ? "" : `Sent back: ${sentBack.split("\n")[0]}\n`;
+  return `${step.split("\n")[0]}\n${why}It asks the agent to fix, confirm or supersede: ${finding.message}\n`;
+}
+
 const trueup: Trueup = (expectedExit, args, env) => {
   console.log(`\n$ ${command(...args)}`);
   const { status, stdout } = spawnSync(process.execPath, [cli, ...args], {
@@ -18,7 +27,7 @@ const trueup: Trueup = (expectedExit, args, env) => {
     stdio: ["ignore", "pipe", "inherit"],
     encoding: "utf8",
   });
-  process.stdout.write(stdout);
+  process.stdout.write(args[0] === "skill" ? abridged(stdout) : stdout);
   if (status !== expectedExit) throw new Error(`That should have exited ${expectedExit}, not ${status}.`);
   if (status !== 0) console.log(`(exit code ${status})`);
   return stdout;

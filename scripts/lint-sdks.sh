@@ -17,7 +17,7 @@ check() {
 
 # Files that git tracks or would add. tests/data and tests/formats are samples, and stay as they are.
 find_files() {
-  git ls-files --cached --others --exclude-standard -- "sdk/$1" "examples/skills/$1" "tests/skills/$1" "tests/agent/$1"
+  git ls-files --cached --others --exclude-standard -- "sdk/$1" "examples/skills/$1" "tests/skills/$1" "tests/agent/$1" "bench/$1"
 }
 
 lint_python() {
