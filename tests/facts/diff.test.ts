@@ -107,3 +107,16 @@ test("a revision that does not exist is an error", async () => {
     code: "unknown-revision",
   });
 });
+
+test("a flow can name a mutation and a guard that only the later version has", async () => {
+  const repo = await Repo.with({
+    "old/seats.ts": "export let seats = 9;\n",
+    "new/seats.ts": `export let seats = 9;
+export const hasRoom = (wanted: number) => seats >= wanted;
+export function book(wanted: number) { seats -= wanted; }`,
+    "flows.yaml":
+      "version: 1\nflows:\n  - { name: booking, package: seats.ts, mutations: book, guard: hasRoom, write: seats }\n",
+  });
+  const { introduced } = repo.json("facts", "diff", "--before", "old", "--after", "new", "--flows", "flows.yaml");
+  expect(introduced).toMatchObject([{ kind: "flow-divergence", binding: "book" }]);
+});

@@ -35,7 +35,8 @@ export class FrontEnds {
     );
     const packages = programs.flatMap((program) => examine(program));
     const whole: Program = { packages: programs.flatMap((program) => program.packages) };
-    const declared: Site[] = flows.length > 0 ? flowSites(whole, flows, { partial: target.isPartial }) : [];
+    const declared: Site[] =
+      flows.length > 0 ? flowSites(whole, flows, { partial: target.isPartial, earlier: target.isEarlier }) : [];
     const byPackage = groupBy(declared, ({ subject }) => subject.package);
     const ofFlows = { read: target.flows, listed: [], present: [], absent: [] };
     return {

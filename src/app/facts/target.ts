@@ -26,6 +26,8 @@ export interface Target {
   flows: string[];
   /** It is not all of the program that the flows were declared for, so some of them may match nothing. */
   isPartial?: boolean;
+  /** The flows were written for a later version. */
+  isEarlier?: boolean;
   /** Where its facts are kept between commands. */
   cache?: string;
   /** Where its files are read from, if not from the real disk. */

@@ -12,18 +12,29 @@ import { isCalled } from "./walk/watcher.ts";
 export interface FlowOptions {
   /** The program is only a part of the one that the files describe, so what names an absent package is skipped. */
   partial?: boolean;
+  /** The files describe a later version, so any name in them may be absent. */
+  earlier?: boolean;
 }
 
 /** Classifies each mutation of each flow, and each package of each layer. Throws if a name matches nothing. */
-export function flowSites(program: Program, files: readonly FlowFile[], { partial = false }: FlowOptions = {}): Site[] {
+export function flowSites(program: Program, files: readonly FlowFile[], options: FlowOptions = {}): Site[] {
+  const { earlier = false, partial = earlier } = options;
   const catalog = files.some(({ flows }) => flows.length > 0) ? new Catalog(program) : undefined;
   return files.flatMap((file) => [
-    ...(catalog ? file.flows.flatMap((flow) => mutationSites(program, catalog, file.file, flow, partial)) : []),
+    ...(catalog
+      ? file.flows.flatMap((flow) => mutationSites(program, catalog, file.file, flow, { partial, earlier }))
+      : []),
     ...layerSites(program, file, partial),
   ]);
 }
 
-function mutationSites(program: Program, catalog: Catalog, file: string, flow: Flow, partial: boolean): Site[] {
+function mutationSites(
+  program: Program,
+  catalog: Catalog,
+  file: string,
+  flow: Flow,
+  { partial, earlier }: FlowOptions,
+): Site[] {
   const names = program.packages.map(({ name }) => name);
   const homes = new Set<Package>();
   for (const pattern of flow.packages) {
@@ -37,7 +48,7 @@ function mutationSites(program: Program, catalog: Catalog, file: string, flow: F
   const isWhole = flow.packages.every(({ text }) =>
     program.packages.some(({ name, file }) => text === name || text === file),
   );
-  const isStrict = !partial || isWhole;
+  const isStrict = !earlier && (!partial || isWhole);
   const mutations = new Set<{ home: Package; binding: Binding }>();
   for (const pattern of flow.mutations) {
     const matched = candidates.filter(({ binding }) => isMeant(pattern.text, binding, flow));
