@@ -245,6 +245,8 @@ export interface Library {
    * arguments, as from `JSON.parse`; `list`: a new list of the parts that `elements` and `values` take.
    */
   gives: "primitive" | "fresh" | "list";
+  /** The `list` leaves some elements out, so it is not certain that any one of them is in it. */
+  selects?: boolean;
 }
 
 export type Use =

@@ -88,3 +88,13 @@ def \`all of\`(tree: Tree[(String,)], dict: Dict[Char, List[Float64]])(f: (Int, 
   expect(result).toMatch(/^\(Fork\(Fork/);
   expect(runLast(`${text}def pasted(): ${call}\n`).result).toBe(result);
 });
+
+test("the branches of a function that is only returned are no lead, unlike those of one that runs", async () => {
+  const text = `package P
+struct Rule(check: Int -> Int)
+def rule(limit: Int): Rule(n -> 1 if eq_Int(n, limit) else 0)
+def each(xs: List[Int]): xs.map_List(n -> 1 if eq_Int(add(n, 1), n) else n)
+`;
+  const { cards } = await observed({ "p.bosatsu": text }, "default");
+  expect(cards).toEqual(["observed-unreached each"]);
+});

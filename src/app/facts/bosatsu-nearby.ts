@@ -45,7 +45,7 @@ export class NearbyPackages {
         names.filter((name) => !name.startsWith(".") && name !== "node_modules").map((name) => joinPath(folder, name));
       const packages = paths(files).flatMap((file) => {
         const text = extensionOf(file) === ".bosatsu" ? this.read(file) : undefined;
-        return text === undefined ? [] : [{ file, text, name: packageNameIn(text) }];
+        return text === undefined ? [] : [{ file, text, name: packageNameIn(text, file) }];
       });
       return { folders: paths(folders), packages };
     });

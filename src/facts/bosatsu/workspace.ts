@@ -71,18 +71,18 @@ class Loader {
       packages,
       unseen,
     };
-    const resolved = resolvePackage(parseFile(text), around);
+    const resolved = resolvePackage(parseFile(text, around.file), around);
     packages.set(name, resolved);
     return resolved;
   }
 
   private parse({ file, text }: SourceFile, origin: Unit["origin"]): void {
-    const unit: Unit = { file, origin, name: packageNameIn(text), locate: locatorFor(text) };
+    const unit: Unit = { file, origin, name: packageNameIn(text, file), locate: locatorFor(text) };
     const rival =
       unit.name === undefined ? undefined : (this.units.get(unit.name) ?? this.packages.get(unit.name)?.package);
     if (unit.name !== undefined && !rival) this.units.set(unit.name, unit);
     this.guarded(unit, () => {
-      const tree = parseFile(text);
+      const tree = parseFile(text, file);
       if (rival) {
         const where = rival.origin === "builtin" ? "built in" : `also declared in ${rival.file}`;
         throw new Fault(
@@ -132,7 +132,11 @@ class Loader {
     const { packages, predef, unseen } = this;
     for (const { package: name } of tree.imports) {
       const other = this.units.get(name.text);
-      if (!other || packages.has(name.text)) continue;
+      if (packages.has(name.text)) continue;
+      if (!other) {
+        this.refuseIfMisnamed(name);
+        continue;
+      }
       if (!path.includes(other)) {
         throw new Fault("bosatsu-import", name.at, `${name.text} has an error.`, `Correct ${other.file} first.`);
       }
@@ -145,5 +149,15 @@ class Loader {
       );
     }
     packages.set(tree.package.text, resolvePackage(tree, { file, origin, locate, predef, packages, unseen }));
+  }
+
+  /** Were the import left unseen, the file that it means would seem to have no users. */
+  private refuseIfMisnamed({ at, text }: syntax.Name): void {
+    const lastPart = (name: string) => name.slice(name.lastIndexOf("/") + 1);
+    for (const [name, { file, tree }] of this.units) {
+      if (!tree?.package.isImplied || lastPart(name) !== lastPart(text)) continue;
+      const message = `${text} was not found, and ${file}, which has no \`package\` line, is ${name} by its path.`;
+      throw new Fault("bosatsu-import", at, message, `Start ${file} with its \`package\` line.`);
+    }
   }
 }

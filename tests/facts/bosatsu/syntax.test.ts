@@ -88,6 +88,10 @@ const EXPRESSIONS: [written: string, meant: string][] = [
     "(as, is, loop, type, in) -> loop as:\n  case _: [loop(as), loop if is else type, [i for i in in]]",
     "<as, is, loop, type, in => as?{_: [loop(as), is?{True: loop; _: type}, map_List(in, <i => i>)]}>",
   ],
+  ["[xs.reverse, a.f.g(b), f(a).not]", "[reverse(xs), g(f(a), b), not(f(a))]"],
+  ["from -> (a, from )", "<from => Tuple2(a, from)>"],
+  ["(\n  from = a\n  [ b, from ])", "{from = a; [b, from]}"],
+  ["(\n  x <- a.uncurry2()\n  x)", "uncurry2(a)(<x => x>)"],
   ["[times, foldLeft, `a`]", "[mul, foldl_List, a]"],
 ];
 
@@ -99,6 +103,7 @@ const PATTERNS: [written: string, meant: string][] = [
   ["[*_, x, *rest, 1]", "[*_, x, *rest, 1]"],
   ['"${user}@$.{_}${_}"', "substring:user~'@'~char:_~substring:_"],
   ["None as x |\n    Some(_) as x", "(x@None | x@Some(_))"],
+  ["[x @ Some(_), y@None]", "[x@Some(_), y@None]"],
   ["(1 | 2) as x as y", "y@x@(1 | 2)"],
 ];
 
@@ -123,6 +128,7 @@ enum Shape:
   Any[b](value: b, show: b -> String)
 enum Side: Left, Right,
 external struct Handle[a: +*]
+external type Socket[a]
 external def open[a](from: String, rank: Ranking[a]) -> Handle[a]
 def first[
   a
@@ -150,6 +156,7 @@ test("reads every kind of declaration", () => {
     "Shape: Dot,Line,Any",
     "Side: Left,Right",
     "Handle: ",
+    "Socket: ",
   ]);
   const shape = { definition: { name: "Shape" } };
   expect(types[1]?.constructors[0]?.fields).toMatchObject([
@@ -171,7 +178,11 @@ describe("a fault is located", () => {
     ["def f(x):\n  y = x\n    y", "4:5 This line is indented further"],
     ["def f(x):\n  x\n  x", "4:3 This line is indented, but belongs to no block."],
     ["def f(x):\n  if x: 1\ny = 2", "3:3 This `if` has no `else`."],
-    ["def f(o): o.qty", "2:16 Expected `(`"],
+    ["def f(o): o.qty", "2:13 Bosatsu has no `x.field`."],
+    ["struct Cart(items)\ndef f(c): c.items", "3:13 Bosatsu has no `x.field`."],
+    ["struct Cart(qty)\ndef f(c, qty): c.qty", "3:18 Bosatsu has no `x.field`."],
+    ["import Lib", "2:11 Expected `[`"],
+    ["x = and(True, 1 + 1 matches 2 if True else False)", "It is unclear what this `if` belongs to."],
     ["x = 1 if True", "2:14 Expected `else`"],
     ["x = 1\nexport x", "3:1 This line is out of place."],
     ["x <- 1", "2:1 `<-` is only allowed in a block."],

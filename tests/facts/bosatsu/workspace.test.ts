@@ -123,3 +123,26 @@ test("files as people save them mean the same", () => {
     expect(globalsOf(saved)).toEqual(globalsOf(text));
   }
 });
+
+test("reads an older program, whose lists are in brackets and whose packages are named by their paths", () => {
+  const { meanings, packages, failures } = opened(
+    {
+      "src/Shop/Tax.bosatsu": "# Rates.\nexport [ rate, Band() ]\nenum Band: Low, High\nrate = 20\n",
+      "src/Till.bosatsu": "import Shop/Tax [\n  rate as vat, Low ]\n\nit = [vat, Low]\n",
+    },
+    ["src/Till.bosatsu"],
+  );
+  expect(failures).toEqual([]);
+  expect(packages.map(({ name }) => name)).toEqual(["Shop/Tax", "Till"]);
+  expect(meanings()).toEqual(["Shop/Tax.rate value", "Shop/Tax.Low"]);
+});
+
+test("refuses an import that may mean a file with no package line", () => {
+  const { failures } = opened({
+    "Shop/Tax.bosatsu": "export rate\nrate = 20\n",
+    "Till.bosatsu": "import Tax [ rate ]\n",
+  });
+  expect(failures).toEqual([
+    "Till.bosatsu:1 Tax was not found, and Shop/Tax.bosatsu, which has no `package` line, is Shop/Tax by its path.",
+  ]);
+});

@@ -178,12 +178,12 @@ export class Influence {
     else step.end("assigned", path, shared);
   }
 
-  private library(step: Step, { uses, effect, throws, gives }: Library, index: number): void {
+  private library(step: Step, { uses, effect, throws, gives, selects }: Library, index: number): void {
     const { path } = step;
     const use = uses[index] ?? "deep";
     const isDeep = use === "deep" || use === "sent" || use === "served";
     if (gives === "list" && (use === "elements" || use === "values") && path.rest && typeof path.first !== "object") {
-      step.flow(step.under(ELEMENT, path.rest));
+      step.if(!selects).flow(step.under(ELEMENT, path.rest));
       if (use === "elements" && uses.length === 1) return;
     }
     // Serialising a function does not run it.

@@ -1,4 +1,5 @@
 import type { Location } from "../../../model/finding.ts";
+import { PROG } from "../builtin/names.ts";
 import type { Global, Package, TypeDefinition, Workspace } from "../core.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { attempt, Halt, wrongType } from "./halt.ts";
@@ -20,8 +21,6 @@ export interface PackageTest {
   /** The messages of the assertions that failed, each after the names of its suites. */
   failures: string[];
 }
-
-const PROG = "Bosatsu/Prog";
 
 const isProgTest = (type: TypeDefinition) => type.package === PROG && type.name === "ProgTest";
 

@@ -120,9 +120,18 @@ export class Builder {
     };
   }
 
-  /** Some of the elements of `list`, in some order. `name` says which, so that different selections never look alike. */
-  selection(name: string, list: Expr): Expr {
+  /** All of the elements of `list`, in the order that `name` gives them. */
+  reordered(name: string, list: Expr): Expr {
     return this.library(name, "list", [list, "elements"]);
+  }
+
+  /** Some of the elements of `list`. `name` says which, so that different selections never look alike. */
+  selection(name: string, list: Expr): Expr {
+    return { ...this.library(name, "list", [list, "elements"]), selects: true };
+  }
+
+  tail(list: Expr): Expr {
+    return this.selection("items 1 to -0", list);
   }
 
   /** A function with no name in the source. */

@@ -1,6 +1,7 @@
-import type { Branch, Entry, Expr, Fn, Parameter, Variable } from "../../form.ts";
+import type { Branch, Expr, Fn, Parameter, Variable } from "../../form.ts";
+import { arityOf } from "../arity.ts";
 import type * as core from "../core.ts";
-import { Builder, emptyFn } from "./builder.ts";
+import { Builder, emptyFn, type Reusable } from "./builder.ts";
 import { type Argument, modelOf } from "./models.ts";
 import { builtinName, Matcher, type Matching, type Subject, testOf } from "./patterns.ts";
 import type { Types } from "./types.ts";
@@ -182,14 +183,18 @@ export class BindingLowering {
     const name = builtinName(of);
     if (name === "True" || name === "False") return b.literal(name === "True");
     if (name === "EmptyList") return b.list();
-    if (name === "NonEmptyList" && !base) return b.list(args[0] as Expr, { spread: args[1] as Expr });
-    const type = this.shared.types.madeBy(of);
-    const given = of.fields.flatMap(({ name: key }, index) => {
-      const value = args[index];
-      return value ? [{ key, value }] : [];
-    });
-    const copied: Entry[] = base ? [{ spread: { ...base, type }, except: given.map(({ key }) => key) }] : [];
-    return { op: "record", line: b.line, tag: of.name, type, entries: [...copied, ...given] };
+    const { types } = this.shared;
+    const steps: Expr[] = [];
+    const old = (base && b.keep(base, steps)) as Reusable;
+    if (name === "NonEmptyList")
+      return b.block(steps, b.list(args[0] ?? b.element(old(), 0), { spread: args[1] ?? b.tail(old()) }));
+    // Each field is copied by itself, so that those given owe nothing to the base. A copy is no read, since its
+    // object is held as no struct.
+    const entries = of.fields.map(({ name: key, type }, index) => ({
+      key,
+      value: args[index] ?? b.get({ ...old(), type: {} }, key, types.of(type)),
+    }));
+    return b.block(steps, { op: "record", line: b.line, tag: of.name, type: types.madeBy(of), entries });
   }
 
   /** A name as a value, and not as the function of a call. */
@@ -227,10 +232,20 @@ export class BindingLowering {
     const global = callee.kind === "global" ? this.unaliased(callee.global) : undefined;
     const model = global && modelOf(global);
     if (model?.length === args.length + 1) return model(b, ...args);
+    if ((this.arity(callee) ?? args.length) !== args.length) {
+      // Only a program from the time of implicit currying is well typed with such a call.
+      return b.call({ op: "unseen", line: b.line, name: "a curried call" }, this.lower(b, callee), ...values());
+    }
     const isVariable = callee.kind === "local" || (callee.kind === "global" && !model);
     const target = isVariable ? this.variable(b, callee, isCallback) : this.lower(b, callee);
     const type = global?.type?.kind === "function" ? this.shared.types.of(global.type.result) : undefined;
     return { op: "call", line: b.line, callee: target, args: values(), type };
+  }
+
+  private arity(callee: core.Expression): number | undefined {
+    if (callee.kind === "global") return arityOf(callee.global);
+    const variable = callee.kind === "local" ? this.shared.variables.get(callee.local) : undefined;
+    return variable && this.shared.functions.get(variable)?.params.length;
   }
 
   /** Sees through this package's own `operator + = add`. */

@@ -61,8 +61,24 @@ function holdsKey(b: Builder, from: Reusable, key: Reusable): Expr {
   return b.all([b.compute("more", entries()), b.compute("is:EQ", compared)]);
 }
 
+/** The entries that a key picks or leaves. A key that varies can pick any, and a constant one only some. */
+function byKey(b: Builder, name: string, from: Reusable, key: Expr): Expr {
+  const selects = key.op === "literal" || (key.op === "variable" && key.variable.binding !== undefined);
+  return { ...b.library(name, "list", [b.get(from(), "entries"), "elements"], [key, "value"]), selects };
+}
+
+/** Whether a list of pairs is written out with one literal key twice. */
+function repeatsKey(list: Expr): boolean {
+  const partsOf = (whole: Expr | undefined): Expr[] =>
+    whole?.op === "record" ? whole.entries.flatMap((entry) => ("value" in entry ? [entry.value] : [])) : [];
+  const keys = partsOf(list)
+    .map((pair) => partsOf(pair)[0])
+    .flatMap((key) => (key?.op === "literal" ? [key.value] : []));
+  return new Set(keys).size < keys.length;
+}
+
 function otherEntries(b: Builder, from: Reusable, key: Reusable): Expr {
-  const others = b.library("remove_key", "list", [b.get(from(), "entries"), "elements"], [key(), "value"]);
+  const others = byKey(b, "remove_key", from, key());
   return b.choose(holdsKey(b, from, key), others, b.get(from(), "entries"));
 }
 
@@ -111,14 +127,14 @@ const PREDEF_MODELS = new Map<string, Model>(
         return b.block([{ ...printed, effect: true }], value());
       }),
 
-    reverse: (b, list) => b.selection("reverse", list.value(b)),
+    reverse: (b, list) => b.reordered("reverse", list.value(b)),
     concat: (b, first, second) => b.list({ spread: first.value(b) }, { spread: second.value(b) }),
     reverse_concat: (b, first, second) =>
-      b.list({ spread: b.selection("reverse", first.value(b)) }, { spread: second.value(b) }),
+      b.list({ spread: b.reordered("reverse", first.value(b)) }, { spread: second.value(b) }),
     foldl_List: (b, list, start, step) =>
       fold(b, list.value(b), start.value(b), (total, item) => step.apply(b, total, item)),
     foldr_List: (b, list, step, start) =>
-      fold(b, b.selection("reverse", list.value(b)), start.value(b), (total, item) => step.apply(b, item, total)),
+      fold(b, b.reordered("reverse", list.value(b)), start.value(b), (total, item) => step.apply(b, item, total)),
     map_List: (b, list, change) =>
       fold(b, list.value(b), b.list(), (done, item) => b.list({ spread: done }, change.apply(b, item))),
     flat_map_List: (b, list, expand) =>
@@ -153,11 +169,11 @@ const PREDEF_MODELS = new Map<string, Model>(
     string_Order: stringOrder,
     empty_Dict: (b, order) => dict(b, order.value(b), b.list()),
     clear_Dict: (b, from) => dict(b, b.get(from.value(b), "order"), b.list()),
-    ...family(
-      "dict_keeping_first dict_keeping_last",
-      (name) => (b, entries) => dict(b, stringOrder(b), b.selection(name, entries.value(b))),
-    ),
-    items: (b, from) => b.selection("items", b.get(from.value(b), "entries")),
+    ...family("dict_keeping_first dict_keeping_last", (name) => (b, entries) => {
+      const list = entries.value(b);
+      return dict(b, stringOrder(b), repeatsKey(list) ? b.selection(name, list) : b.reordered(name, list));
+    }),
+    items: (b, from) => b.reordered("items", b.get(from.value(b), "entries")),
     add_key: (b, from, key, value) =>
       kept(b, [from, key], (old, name) => {
         const entry = b.tagged("Tuple2", { item1: name(), item2: value.value(b) });
@@ -167,7 +183,7 @@ const PREDEF_MODELS = new Map<string, Model>(
       kept(b, [from, key], (old, name) => dict(b, b.get(old(), "order"), otherEntries(b, old, name))),
     get_key: (b, from, key) =>
       kept(b, [from, key], (old, name) => {
-        const found = b.library("get_key", "list", [b.get(old(), "entries"), "elements"], [name(), "value"]);
+        const found = byKey(b, "get_key", old, name());
         return b.choose(
           holdsKey(b, old, name),
           b.tagged("Some", { v: b.get(b.element(found), "item2") }),

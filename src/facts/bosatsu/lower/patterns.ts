@@ -93,8 +93,7 @@ export class Matcher {
       if (pattern.kind === "wildcard") continue;
       const here = b.at(pattern.at);
       const take = (): Expr => {
-        if (name === "NonEmptyList")
-          return index === 0 ? here.element(value(), 0) : here.selection("items 1 to -0", value());
+        if (name === "NonEmptyList") return index === 0 ? here.element(value(), 0) : here.tail(value());
         return here.get({ ...value(), type: this.types.madeBy(of) }, field.name, this.types.of(field.type));
       };
       const before = found.tests.length + found.bound.size + found.touched.length;

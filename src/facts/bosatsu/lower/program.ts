@@ -1,5 +1,6 @@
 import type * as form from "../../form.ts";
-import type { Global, Package, Workspace } from "../core.ts";
+import { PROG } from "../builtin/names.ts";
+import type { Global, Package, Type, TypeDefinition, Workspace } from "../core.ts";
 import { Builder, emptyFn } from "./builder.ts";
 import { BindingLowering, type Shared } from "./expressions.ts";
 import { Types } from "./types.ts";
@@ -25,6 +26,20 @@ function nameMaker(): (wanted: string) => string {
   };
 }
 
+function isRunByHost({ package: from, name }: TypeDefinition): boolean {
+  return from === PROG && (name === "Main" || name === "ProgTest");
+}
+
+/** The host can read the fields of the structs that it takes, whether or not the code here ever gives it one. */
+function handedOver(b: Builder, to: Pick<Global, "package" | "name">, params: Type[], { types }: Shared): form.Expr[] {
+  const held = params.map((param) => types.of(param)).filter((type) => type?.structs ?? type?.contains);
+  if (held.length === 0) return [];
+  const host: form.Expr = { op: "unseen", line: b.line, name: `${to.package}.${to.name}` };
+  const caller = b.function(held.length, (inner, args) => inner.call(host, ...args));
+  for (const [index, { variable }] of caller.fn.params.entries()) variable.type = held[index];
+  return [caller];
+}
+
 function lowerPackage(shared: Shared, source: Package): form.Package {
   const structs = shared.types.declare(source);
   const main = emptyFn(1, source.globals.at(-1)?.endLine ?? 1);
@@ -32,8 +47,8 @@ function lowerPackage(shared: Shared, source: Package): form.Package {
   const names = bindingNames(source, uniqueName);
   const steps = source.globals.flatMap((global) => {
     const { value, endLine } = global;
-    if (!value) return [];
     const b = new Builder(main, global.at.line);
+    if (!value) return global.type?.kind === "function" ? handedOver(b, global, global.type.params, shared) : [];
     const name = names.get(global) as string;
     const variable = { ...b.variable(global.name, shared.types.of(global.type)), binding: { name, endLine } };
     shared.variables.set(global, variable);
@@ -45,7 +60,11 @@ function lowerPackage(shared: Shared, source: Package): form.Package {
     scope.fn.endLine = endLine;
     return b.declare(variable, b.call(scope));
   });
-  main.body = { op: "block", line: 1, body: steps };
+  const entryPoints = source.types.filter(isRunByHost).flatMap((definition) => {
+    const host = { package: source.name, name: `(the runner of ${definition.name})` };
+    return handedOver(new Builder(main, definition.at.line), host, [{ kind: "named", definition, args: [] }], shared);
+  });
+  main.body = { op: "block", line: 1, body: [...steps, ...entryPoints] };
   const imports = source.imports.flatMap((line) =>
     line.names.map(({ name, at }) => ({ target: line.package, name, line: at.line })),
   );

@@ -1,3 +1,5 @@
+import { arityOf } from "../arity.ts";
+import { PREDEF } from "../builtin/names.ts";
 import type { Binding, Branch, Expression, Global, Lambda, Local, Match, Position } from "../core.ts";
 import type * as syntax from "../syntax/tree.ts";
 import { bindParameters, bindPattern, inFieldOrder, wrongCount } from "./patterns.ts";
@@ -88,6 +90,7 @@ function predefCall(scope: Scope, name: string, at: Position, args: Expression[]
 }
 
 function call(scope: Scope, written: Written<"call">, at: Position): Expression {
+  if (written.isBare && written.callee.kind === "name") refuseFieldAccess(scope, written.callee.name);
   const callee = resolveExpression(scope, written.callee);
   const args = written.args.map((arg) => resolveExpression(scope, arg));
   if (callee.kind !== "constructor" && callee.kind !== "construct") return { kind: "call", at, callee, args };
@@ -95,6 +98,16 @@ function call(scope: Scope, written: Written<"call">, at: Position): Expression 
     wrongCount(callee.of, args.length, written.at, "Give every field in order, or name them in `{ }`.");
   }
   return { kind: "construct", at, of: callee.of, args };
+}
+
+/** `x.f` is an older call, unless its author may have meant a field, as in `cart.items`. */
+function refuseFieldAccess(scope: Scope, name: syntax.Name): void {
+  const local = scope.local(name);
+  const global = local ? undefined : scope.find((names) => names.values, name);
+  const isAccessor = global?.package !== PREDEF && arityOf(global) === 1;
+  if (isAccessor || ((local ?? global) && !scope.isField(name))) return;
+  const hint = "Read a field with a pattern, and call a function as `x.f()`.";
+  throw nameFault(name.at, "Bosatsu has no `x.field`.", hint);
 }
 
 function record(scope: Scope, written: Written<"record">, at: Position): Expression {
@@ -221,7 +234,7 @@ function block(scope: Scope, written: Written<"block">, at: Position): Expressio
       const value = resolveExpression(scope, statement.value);
       bindings.push({ at: where, pattern: bindPattern(scope, statement.pattern).pattern, value, isDef: false });
     } else {
-      result = leftApplied(statement, written, index + 1);
+      result = leftApplied(scope, statement, written, index + 1);
       break;
     }
   }
@@ -230,11 +243,22 @@ function block(scope: Scope, written: Written<"block">, at: Position): Expressio
 }
 
 /** The statements from `next` on become a lambda, which is the last argument of the call on the right. */
-function leftApplied({ at, pattern, value }: syntax.Bind, whole: Written<"block">, next: number): syntax.Expression {
+function leftApplied(
+  scope: Scope,
+  { at, pattern, value }: syntax.Bind,
+  whole: Written<"block">,
+  next: number,
+): syntax.Expression {
   const statements = whole.statements.slice(next);
   const body = statements[0] ? { ...whole, at: statements[0].at, statements } : whole.result;
   const rest: syntax.Expression = { kind: "lambda", at, end: whole.end, params: [pattern], body };
-  return value.kind === "call"
+  return value.kind === "call" && !isComplete(scope, value)
     ? { ...value, args: [...value.args, rest] }
     : { kind: "call", at, callee: value, args: [rest] };
+}
+
+/** In older programs the call has all of its arguments, and gives the function that takes the lambda. */
+function isComplete(scope: Scope, { callee, args }: Written<"call">): boolean {
+  if (callee.kind !== "name" || scope.local(callee.name)) return false;
+  return arityOf(scope.find((names) => names.values, callee.name)) === args.length;
 }

@@ -129,6 +129,12 @@ export class Scope {
     throw nameFault(name.at, `There is no constructor \`${name.text}\`.`, hint ?? "Define or import it.");
   }
 
+  /** Whether a constructor that this file defines or imports has such a field. */
+  isField({ text }: Name): boolean {
+    const constructors = [...this.own.constructors.values(), ...this.imported.constructors.values()];
+    return constructors.some((made) => "fields" in made && made.fields.some(({ name }) => name === text));
+  }
+
   builtin(name: string): Constructor {
     return this.predef.constructors.get(name) as Constructor;
   }

@@ -7,32 +7,43 @@ import { childrenOf, expressionsIn } from "./walk.ts";
 
 const LABEL_LENGTH = 60;
 
+/** It is reached when any of its branches is taken. */
+export type BranchProbe = Probe & { branches: readonly Branch[] };
+
 /** One for each branch in the body. `isOwn` tells the program's bindings from built-in ones. */
-export function probesIn(body: Expression, file: string, isOwn: (global: Global) => boolean): Map<Branch, Probe> {
-  const probes = new Map<Branch, Probe>();
-  const visit = (expression: Expression, parent: number | undefined): void => {
+export function probesIn(body: Expression, file: string, isOwn: (global: Global) => boolean): BranchProbe[] {
+  const probes: BranchProbe[] = [];
+  const visit = (expression: Expression, around: number | undefined, isInLambda: boolean): void => {
     if (expression.kind !== "match") {
-      for (const child of childrenOf(expression)) visit(child, parent);
+      for (const child of childrenOf(expression)) visit(child, around, isInLambda || expression.kind === "lambda");
       return;
     }
-    visit(expression.subject, parent);
-    for (const branch of expression.branches) {
-      if (branch.guard) visit(branch.guard, parent);
+    const { subject, branches, at } = expression;
+    visit(subject, around, isInLambda);
+    // A function that is only returned, as a parser is, never runs here, and that says nothing of its branches.
+    const parent = isInLambda ? probes.length : around;
+    if (isInLambda) {
+      const label = `the choice on \`${excerpt(sketch(subject), LABEL_LENGTH)}\``;
+      probes.push({ branches, location: { file, line: at.line }, label, parent: around, weight: "silent" });
+    }
+    for (const branch of branches) {
+      if (branch.guard) visit(branch.guard, parent, false);
       const callee = expressionsIn(branch.body)
         .flatMap((each) => (each.kind === "call" && each.callee.kind === "global" ? [each.callee.global] : []))
         .find(isOwn);
-      const index = probes.size;
-      probes.set(branch, {
+      const index = probes.length;
+      probes.push({
+        branches: [branch],
         location: { file, line: branch.at.line },
         label: labelOf(expression, branch),
         callee: callee?.name,
         parent,
         weight: expression.written === "matches" ? "silent" : undefined,
       });
-      visit(branch.body, index);
+      visit(branch.body, index, false);
     }
   };
-  visit(body, undefined);
+  visit(body, undefined, false);
   return probes;
 }
 

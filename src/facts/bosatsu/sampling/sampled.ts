@@ -10,7 +10,7 @@ import type { Budget } from "../evaluate/meter.ts";
 import { printAtom, printName, printValue } from "../evaluate/print.ts";
 import type { Value } from "../evaluate/values.ts";
 import { ParameterTypes } from "./parameter-types.ts";
-import { probesIn } from "./probes.ts";
+import { type BranchProbe, probesIn } from "./probes.ts";
 import { Reach } from "./reach.ts";
 import { type Input, Shapes } from "./shapes.ts";
 import { expressionsIn } from "./walk.ts";
@@ -78,8 +78,7 @@ export class SampledBosatsu implements Sampled {
     }));
     const unmade = inputs.find(({ shape }) => shape.kind === "choice" && shape.options.length === 0);
     if (unmade) return { reason: `no value can be made for \`${unmade.name}\`` };
-    const probes = probesIn(global.value as Expression, file, (each) => this.packages.has(each.package));
-    const branches = [...probes.keys()];
+    const probes = probesIn((groups.at(-1) as Lambda).body, file, (each) => this.packages.has(each.package));
     const grouped = <Item>(args: Item[]): Item[][] => {
       const left = [...args];
       return groups.map((group) => left.splice(0, group.params.length));
@@ -87,14 +86,14 @@ export class SampledBosatsu implements Sampled {
     const runnable: Runnable<Input> = {
       inputs,
       constants: this.constantsOf(global),
-      probes: [...probes.values()],
+      probes,
       isVoid: isVoid(groups.at(-1)?.result),
       isStateful: this.reach.readsCell(global),
       isLoose: shapes.isLoose,
       run: (calls) => {
         const runs: Run[] = [];
         for (const args of calls) {
-          runs.push(this.run(global, grouped(args), branches));
+          runs.push(this.run(global, grouped(args), probes));
           if (runs.at(-1)?.ending === "stopped") break;
         }
         // Where the result's type is not declared, one run shows it.
@@ -120,15 +119,15 @@ export class SampledBosatsu implements Sampled {
     return [...new Set(atoms)].slice(0, MAX_CONSTANTS);
   }
 
-  private run(global: Global, groups: Input[][], branches: readonly Branch[]): Run {
-    const once = () => attempt(() => this.observe(global, groups, branches));
+  private run(global: Global, groups: Input[][], probes: readonly BranchProbe[]): Run {
+    const once = () => attempt(() => this.observe(global, groups, probes));
     let run = once();
     // A top-level value traces only when it is first computed, which would pass for an effect of these inputs.
     if (this.traces.length > 0 && !(run instanceof Halt)) run = once();
     return run instanceof Halt ? { ending: "stopped", reason: run.message } : run;
   }
 
-  private observe(global: Global, groups: Input[][], branches: readonly Branch[]): Finished {
+  private observe(global: Global, groups: Input[][], probes: readonly BranchProbe[]): Finished {
     const { evaluator } = this;
     this.overhead += WORK.run;
     this.traces = [];
@@ -158,7 +157,9 @@ export class SampledBosatsu implements Sampled {
     return {
       ending: "returned",
       result: print(result),
-      reached: branches.flatMap((branch, index) => (this.reached.has(branch) ? [index] : [])),
+      reached: probes.flatMap(({ branches }, index) =>
+        branches.some((each) => this.reached.has(each)) ? [index] : [],
+      ),
       marks: [...this.reached].map((branch) => remembered(this.marks, branch, () => this.marks.size)),
       work: (evaluator.meter.spent - fuelBefore) * WORK.fuel,
       effects: effects.join("; "),

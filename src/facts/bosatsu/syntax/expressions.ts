@@ -79,10 +79,9 @@ function calls(scanner: Scanner, place: Place, head: Expression): Expression {
       if (scanner.blank() === undefined || !scanner.take(METHOD_DOT)) scanner.expected("`.name(…)` on the next line");
     } else if (!scanner.take(METHOD_DOT)) return value;
     const callee = atom(scanner, place);
-    if (scanner.peek() !== "(") {
-      scanner.expected("`(`", "Bosatsu has no `x.field`. Read a field with a pattern, and call a function as `x.f()`.");
-    }
-    value = { kind: "call", at: callee.at, callee, args: [value, ...argumentList(scanner, place)] };
+    const isBare = callee.kind === "name" && scanner.peek() !== "(";
+    const args = [value, ...(isBare ? [] : argumentList(scanner, place))];
+    value = { kind: "call", at: callee.at, callee, args, isBare };
   }
 }
 

@@ -9,17 +9,20 @@ import { annotation, type, typeParameters } from "./types.ts";
 const PACKAGE_NAME = /[A-Z][A-Za-z0-9_]*(?:\/[A-Z][A-Za-z0-9_]*)*/y;
 const ALIAS = /type[ \t]+(?=[A-Z])/y;
 const EXTERNAL = /external[ \t]+(?=[a-z`])/y;
-const EXPORT = /export(?:[ \t]+(?=[A-Za-z`])|[ \t]*(?=\())/y;
+const EXTERNAL_TYPE = /(?:struct|type)[ \t]+(?=[A-Z])/y;
+const EXPORT = /export(?:[ \t]+(?=[A-Za-z`])|[ \t]*(?=[([]))/y;
+/** The capitalised folders that end a path, and the file's own name. */
+const PACKAGE_PATH = /(?:^|\/)((?:[A-Z]\w*\/)*[A-Z]\w*)\.bosatsu$/;
 const EXPOSES = /exposes(?:[ \t]+(?=[A-Z])|[ \t]*(?=\())/y;
 const HEADER_WORD = /(?:package|from|import|export|exposes)[ \t]+[A-Za-z(]/y;
 
 /** Throws a `Fault`. */
-export function parseFile(text: string): File {
+export function parseFile(text: string, path: string): File {
   const scanner = new Scanner(text);
-  const file: File = { package: packageLine(scanner), imports: [], exports: [], statements: [] };
-  endOfLine(scanner);
-  while (scanner.keyword("from")) {
-    file.imports.push(importLine(scanner));
+  const file: File = { package: packageLine(scanner, path), imports: [], exports: [], statements: [] };
+  if (!file.package.isImplied) endOfLine(scanner);
+  for (let line = importLine(scanner); line; line = importLine(scanner)) {
+    file.imports.push(line);
     endOfLine(scanner);
   }
   if (scanner.take(EXPORT)) {
@@ -38,21 +41,23 @@ export function parseFile(text: string): File {
   return file;
 }
 
-/** The name on the `package` line, whatever follows it. */
-export function packageNameIn(text: string): string | undefined {
+/** The package's name, whatever follows it. */
+export function packageNameIn(text: string, path: string): string | undefined {
   try {
-    return packageLine(new Scanner(text)).text;
+    return packageLine(new Scanner(text), path).text;
   } catch (fault) {
     if (fault instanceof Fault) return undefined;
     throw fault;
   }
 }
 
-function packageLine(scanner: Scanner): Name {
+/** An older program can leave the line out, and is then named by its path. */
+function packageLine(scanner: Scanner, path: string): File["package"] {
   scanner.blank();
-  if (!scanner.keyword("package"))
-    scanner.expected("`package`", "Start the file with a line such as `package Shop/Cart`.");
-  return packageName(scanner);
+  if (scanner.keyword("package")) return packageName(scanner);
+  const text = PACKAGE_PATH.exec(path)?.[1];
+  if (!text) scanner.expected("`package`", "Start the file with a line such as `package Shop/Cart`.");
+  return { at: 0, text, isImplied: true };
 }
 
 function packageName(scanner: Scanner): Name {
@@ -71,6 +76,7 @@ function endOfLine(scanner: Scanner): void {
 
 function headerList<Item>(scanner: Scanner, item: () => Item): Item[] {
   if (scanner.eatAhead("(")) return scanner.items(")", item);
+  if (scanner.eatAhead("[")) return scanner.items("]", item);
   const items: Item[] = [];
   do {
     // After a trailing comma, an indented line goes on with the list.
@@ -89,10 +95,14 @@ function anyName(scanner: Scanner): { name: Name; isCapitalised: boolean } {
   return { name: capitalised ?? scanner.valueName() ?? scanner.expected("a name"), isCapitalised: !!capitalised };
 }
 
-function importLine(scanner: Scanner): Import {
+/** `from P import x`, or the older `import P [ x ]`, if one comes next. */
+function importLine(scanner: Scanner): Import | undefined {
+  const isOlder = scanner.keyword("import");
+  if (!isOlder && !scanner.keyword("from")) return undefined;
   const from = packageName(scanner);
   scanner.spaces();
-  scanner.expect("import");
+  if (!isOlder) scanner.expect("import");
+  else if (scanner.peek() !== "[") scanner.expected("`[`", `Write \`from ${from.text} import name\`.`);
   const items = headerList(scanner, () => {
     const item = anyName(scanner);
     return { ...item, as: scanner.keyword("as") ? anyName(scanner).name : item.name };
@@ -162,7 +172,7 @@ function alias(scanner: Scanner): Alias {
 }
 
 function external(scanner: Scanner): TypeStatement | External {
-  if (scanner.keyword("struct")) {
+  if (scanner.take(EXTERNAL_TYPE)) {
     return { kind: "type", form: "external", name: typeName(scanner), params: typeParameters(scanner), variants: [] };
   }
   const isDef = scanner.keyword("def");

@@ -31,7 +31,11 @@ function alternative(scanner: Scanner): Pattern | undefined {
 }
 
 function named(scanner: Scanner): Pattern {
-  return withNames(scanner, rememberedAtom(scanner));
+  const first = rememberedAtom(scanner);
+  // The older `x @ p` is `p as x`.
+  if (first.kind !== "bind" || !scanner.eatAhead("@")) return withNames(scanner, first);
+  scanner.spaces();
+  return { ...first, inner: rememberedAtom(scanner) };
 }
 
 function withNames(scanner: Scanner, inner: Pattern): Pattern {

@@ -12,6 +12,8 @@ const LOWER_NAME = /[a-z][A-Za-z0-9_]*/y;
 const UPPER_NAME = /[A-Z][A-Za-z0-9_]*/y;
 const QUOTED_NAME = /`(?:[^`\\\n]|\\.)*`/y;
 const RESERVED = new Set("from import if else elif match matches def recur struct enum".split(" "));
+/** No keyword is followed by one of these, so in `Edge { to, from }` the word is a name. */
+const AFTER_NAME = /[ \t]+(?:[,)\]}=]|->|<-)/y;
 
 /** A place in the text. There is no lexer, because layout and the meaning of `-` or `.` depend on the grammar. */
 export class Scanner {
@@ -168,7 +170,7 @@ export class Scanner {
     const text = this.take(LOWER_NAME);
     if (text === undefined) return undefined;
     if (text === "operator") return { at, text: this.operator()?.text ?? text };
-    if (!this.isAtSpace() || !RESERVED.has(text)) return { at, text };
+    if (!this.isAtSpace() || !RESERVED.has(text) || this.look(AFTER_NAME)) return { at, text };
     this.offset = at;
     return undefined;
   }

@@ -71,7 +71,8 @@ export type Expression = { at: number } & (
   | { kind: "name" | "constructor"; name: Name }
   /** One of the Predef's constructors, whatever hides it. */
   | { kind: "truth" }
-  | { kind: "call"; callee: Expression; args: Expression[] }
+  /** `isBare`: the older `x.f`, for `x.f()`. */
+  | { kind: "call"; callee: Expression; args: Expression[]; isBare?: boolean }
   | { kind: "record"; name: Name; fields: { name: Name; value: Expression }[]; base?: Expression }
   | { kind: "tuple"; items: Expression[] }
   | { kind: "list"; items: Spliced<Expression>[] }
@@ -126,7 +127,8 @@ export interface Import {
 }
 
 export interface File {
-  package: Name;
+  /** `isImplied`: the file has no `package` line. */
+  package: Name & { isImplied?: boolean };
   imports: Import[];
   exports: { name: Name; isCapitalised: boolean; withConstructors: boolean }[];
   statements: Statement[];
