@@ -165,12 +165,13 @@ if (has("go", "version"))
       "main.go": `package main
         import ("io"; "net/http"; "os"; "strings")
         func main() {
-          response, err := http.Post(os.Getenv("ANTHROPIC_BASE_URL") + "/v1/messages", "application/json", strings.NewReader(\`{"messages":[]}\`))
+          response, err := http.Post(os.Getenv("ANTHROPIC_BASE_URL") + "/v1/messages", "application/json", strings.NewReader(\`{"model":"m","max_tokens":9,"messages":[]}\`))
           if err != nil { panic(err) }
           io.Copy(os.Stdout, response.Body)
         }`,
     });
     const { stderr } = await repo.record(["go", "run", "main.go"], await modelServer(hello));
     expect(stderr).toContain('"hello"');
-    expect(await repo.verify()).toMatchObject({ status: 0, stderr });
+    const verified = await repo.verify();
+    expect(verified, verified.stdout).toMatchObject({ status: 0, stderr });
   });

@@ -28,7 +28,7 @@ async function recordAndVerify(repo: AgentRepo, command: string[], suffix = "") 
   model.close();
 
   const verified = await repo.verify({ env: own });
-  expect(verified).toMatchObject({ status: 0, stderr: expect.stringContaining("All found, é.") });
+  expect(verified, verified.stdout).toMatchObject({ status: 0, stderr: expect.stringContaining("All found, é.") });
   expect(verified.json).toMatchObject({ ok: true, matched: TURNS, total: TURNS });
   const [run]: ShownRun[] = (await repo.agent(["show", "s", "--json"])).json.runs;
   expect(run?.conversations.map(({ steps }) => steps.filter(({ kind }) => kind === "call").length)).toEqual([CALLS]);

@@ -40,6 +40,20 @@ describe("two requests", () => {
   ] as const)("differ at %s", ([pointer, a, b]) => expect(requestDifferences(a, b, NONE)).toMatchObject([{ pointer }]));
 });
 
+test("tool-call ids may be made up anew, but a result must answer the same call", () => {
+  const withIds = (first: string, second: string, answered: string) => {
+    const messages = [
+      { role: "assistant", tool_calls: [{ id: first }, { id: second }] },
+      { role: "tool", tool_call_id: answered },
+    ];
+    return post(JSON.stringify({ model: "m", messages }), "https://a.test/v1/chat/completions");
+  };
+  expect(requestDifferences(withIds("a", "b", "a"), withIds("x", "y", "x"), NONE)).toEqual([]);
+  expect(requestDifferences(withIds("a", "b", "a"), withIds("x", "y", "y"), NONE)).toMatchObject([
+    { pointer: "/messages/1/tool_call_id" },
+  ]);
+});
+
 describe("a suggested rule", () => {
   test.for([
     ["2026-01-02", "2026-03-04"],

@@ -6,6 +6,7 @@ import { normalArguments, pointerKeys, withoutIgnoredText } from "../arguments.t
 import { isModelCall } from "../providers/registry.ts";
 import type { HttpRequest, ToolUse } from "../recording.ts";
 import type { IgnoreRules } from "../settings.ts";
+import { numberCallIds } from "./call-ids.ts";
 import { type Difference, differencesIn } from "./differences.ts";
 import { bufferOf, exactJson, textOf } from "./json-text.ts";
 
@@ -20,7 +21,9 @@ const MAX_DEPTH = 200;
 
 export function requestAsking(request: HttpRequest, ignore: IgnoreRules): Asking {
   const target = { method: request.method, url: withoutIgnoredText(addressOf(request), ignore) };
-  return { target, body: withoutIgnored(contentOf(request), ignore.request.map(pointerKeys), ignore, 0) };
+  const content = contentOf(request);
+  if (isModelCall(request)) numberCallIds(content);
+  return { target, body: withoutIgnored(content, ignore.request.map(pointerKeys), ignore, 0) };
 }
 
 export function toolAsking({ channel, server, tool, arguments: value }: ToolUse, ignore: IgnoreRules): Asking {
