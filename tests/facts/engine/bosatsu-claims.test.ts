@@ -153,6 +153,13 @@ testCases("bosatsu", [
     { fails: [SAME, LITERAL, "identical-branches g"] },
   ],
   ["floor division", "def f(p): div(-7, 2) if p else -3\ndef g(p): div(p, 0)", { false: [SAME, LITERAL] }],
+  [
+    "a comparison of constants",
+    "base = 4\nlimit = div(base.mul(5), 2)\ndef f(p):\n  match cmp_Int(limit, 5):\n    case GT: 1\n    case _: p\ndef g(p): p if cmp_Int(limit, 10) matches EQ else 0",
+    { holds: [P, LITERAL], fails: ["unused-param g p"] },
+  ],
+  ["a constant that is computed", 'def f(p): int_to_String(1) if p else "1"', { holds: [P, LITERAL] }],
+  ["a constant too large to compute", "def f(p): shift_left_Int(1, 99999999999) if p else 1", { false: [P, LITERAL] }],
   ["big integers", "def f(p): 9007199254740993 if p else 9007199254740992", { fails: [SAME, LITERAL] }],
   ["big sums", "def f(p): add(9007199254740992, 1) if p else 9007199254740992", { false: [SAME, LITERAL] }],
   [

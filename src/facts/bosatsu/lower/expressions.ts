@@ -1,7 +1,9 @@
+import { isKnownOperator } from "../../analysis/operators.ts";
 import type { Branch, Expr, Fn, Parameter, Variable } from "../../form.ts";
 import { arityOf } from "../arity.ts";
 import type * as core from "../core.ts";
 import { Builder, emptyFn, type Reusable } from "./builder.ts";
+import type { Constants } from "./constants.ts";
 import { type Argument, modelOf } from "./models.ts";
 import { builtinName, Matcher, type Matching, type Subject, testOf } from "./patterns.ts";
 import type { Types } from "./types.ts";
@@ -9,6 +11,7 @@ import type { Types } from "./types.ts";
 /** What the packages of one program share. */
 export interface Shared {
   types: Types;
+  constants: Constants;
   variables: Map<core.Global | core.Local, Variable>;
   functions: Map<Variable, Fn>;
 }
@@ -43,12 +46,15 @@ export class BindingLowering {
         const args = expression.args.map((arg) => arg && this.lower(b, arg));
         return this.construct(b, expression.of, args, expression.base && this.lower(b, expression.base));
       }
-      case "call":
-        return this.call(
-          b,
-          expression.callee,
-          expression.args.map((arg) => this.argument(arg)),
-        );
+      case "call": {
+        const args = expression.args.map((arg) => this.argument(arg));
+        const call = this.call(b, expression.callee, args);
+        const isFoldedLater = call.op === "compute" && isKnownOperator(call.operator);
+        const constant = isFoldedLater ? undefined : this.shared.constants.resultOf(expression);
+        if (constant === undefined) return call;
+        // The call stays, so that the bindings that it mentions keep this user.
+        return b.block([call], typeof constant === "object" ? this.construct(b, constant, []) : b.literal(constant));
+      }
       case "lambda":
         return this.function(expression);
       case "block": {

@@ -63,8 +63,11 @@ function holdsKey(b: Builder, from: Reusable, key: Reusable): Expr {
 
 /** The entries that a key picks or leaves. A key that varies can pick any, and a constant one only some. */
 function byKey(b: Builder, name: string, from: Reusable, key: Expr): Expr {
-  const selects = key.op === "literal" || (key.op === "variable" && key.variable.binding !== undefined);
-  return { ...b.library(name, "list", [b.get(from(), "entries"), "elements"], [key, "value"]), selects };
+  return { ...b.library(name, "list", [b.get(from(), "entries"), "elements"], [key, "value"]), selects: isFixed(key) };
+}
+
+function isFixed(key: Expr): boolean {
+  return key.op === "literal" || (key.op === "variable" && key.variable.binding !== undefined);
 }
 
 /** Whether a list of pairs is written out with one literal key twice. */
@@ -180,7 +183,10 @@ const PREDEF_MODELS = new Map<string, Model>(
         return dict(b, b.get(old(), "order"), b.list(entry, { spread: otherEntries(b, old, name) }));
       }),
     remove_key: (b, from, key) =>
-      kept(b, [from, key], (old, name) => dict(b, b.get(old(), "order"), otherEntries(b, old, name))),
+      kept(b, [from, key], (old, name) => {
+        const left = otherEntries(b, old, name);
+        return dict(b, b.get(old(), "order"), isFixed(name()) ? b.selection("other keys", left) : left);
+      }),
     get_key: (b, from, key) =>
       kept(b, [from, key], (old, name) => {
         const found = byKey(b, "get_key", old, name());

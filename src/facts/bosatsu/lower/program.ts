@@ -2,12 +2,18 @@ import type * as form from "../../form.ts";
 import { PROG } from "../builtin/names.ts";
 import type { Global, Package, Type, TypeDefinition, Workspace } from "../core.ts";
 import { Builder, emptyFn } from "./builder.ts";
+import { Constants } from "./constants.ts";
 import { BindingLowering, type Shared } from "./expressions.ts";
 import { Types } from "./types.ts";
 
 /** The built-in packages are left out: each of their functions is modelled where it is used. */
 export function lowerBosatsu(workspace: Workspace): form.Program {
-  const shared: Shared = { types: new Types(), variables: new Map(), functions: new Map() };
+  const shared: Shared = {
+    types: new Types(),
+    constants: new Constants(workspace),
+    variables: new Map(),
+    functions: new Map(),
+  };
   const packages = workspace.packages.filter((source) => source.origin !== "builtin");
   return { packages: packages.map((source) => lowerPackage(shared, source)) };
 }
@@ -49,6 +55,7 @@ function lowerPackage(shared: Shared, source: Package): form.Package {
     const { value, endLine } = global;
     const b = new Builder(main, global.at.line);
     if (!value) return global.type?.kind === "function" ? handedOver(b, global, global.type.params, shared) : [];
+    shared.constants.valueOf(value);
     const name = names.get(global) as string;
     const variable = { ...b.variable(global.name, shared.types.of(global.type)), binding: { name, endLine } };
     shared.variables.set(global, variable);
