@@ -5,6 +5,7 @@ import { trajectoryOf } from "../../agent/providers/recorded.ts";
 import { parseJson } from "../../agent/providers/values.ts";
 import type { Recording } from "../../agent/recording.ts";
 import type { Trajectory } from "../../agent/trajectory.ts";
+import type { Transcript } from "../../agent/transcripts/transcript.ts";
 import { type Event, eventsIn, looksLikeEvents, trajectoryOfEvents } from "../../agent/vernier/events.ts";
 import { projected, recordingOf } from "../../agent/vernier/record.ts";
 import { TrueupError } from "../../model/errors.ts";
@@ -16,18 +17,20 @@ import { readVernierRecord, vernierRecordAt } from "../../store/vernier/record.t
 import { ifPresent } from "../../system/files.ts";
 import { textIn } from "./input-file.ts";
 import { type AgentProject, findRuns, type StoredRun, scenariosIn } from "./runs.ts";
+import { openTranscript, transcriptWithId } from "./transcript-files.ts";
 
 export interface Input {
   /** A run's id, or a path as it was typed. */
   name: string;
   trajectory: Trajectory;
   recording?: Recording;
+  transcript?: Transcript;
   stored?: Pick<StoredRun, "scenario">;
   /** What Vernier's classifier sees of a run that Vernier recorded. */
   projection?: Event[];
 }
 
-/** `typed` is a file of messages or events, a Vernier record, a run, or a scenario, which gives all its trials. */
+/** `typed` is a file of messages or events, a transcript, a Vernier record, a run, or a scenario, which gives all its trials. */
 export function inputsNamed(project: AgentProject, typed: string): Input[] {
   const path = resolve(project.cwd, typed);
   const isScenario = scenariosIn(project).some(({ name }) => name === typed.normalize("NFC"));
@@ -39,7 +42,12 @@ export function inputsNamed(project: AgentProject, typed: string): Input[] {
   const isFile = stats
     ? !stats.isDirectory() && !(folder !== path && isRunFolder(folder))
     : !isScenario && /\.jsonl?$/i.test(typed);
-  if (isFile) return [{ name: typed, trajectory: trajectoryIn(textIn(project.cwd, typed), typed) }];
+  const file = isFile ? typed : stats || isScenario ? undefined : transcriptWithId(project, typed);
+  if (file !== undefined) {
+    const text = textIn(project.cwd, file);
+    const transcript = openTranscript(resolve(project.cwd, file), text);
+    return [{ name: typed, trajectory: transcript?.trajectory ?? trajectoryIn(text, typed), transcript }];
+  }
   return findRuns(project, typed).map(({ id, recording, ...run }) => ({
     name: id,
     recording,

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { judge } from "../../agent/judge.ts";
 
 import type { Trajectory } from "../../agent/trajectory.ts";
+import { comparable } from "../../agent/transcripts/particulars.ts";
 import { isAbove, type Judgement, judgementOf, passes } from "../../agent/verdict.ts";
 import type { Severity } from "../../model/finding.ts";
 import { invalidInput, operation } from "../operation.ts";
@@ -45,7 +46,11 @@ export const agentCompare = operation({
 
     // Vernier's view of a record has digests for arguments, so it can only be compared with another such view.
     const isAsVernier = profile === "divergence-v1" && all.every(({ projection }) => projection);
-    const runOf = (each: Input): Trajectory => (isAsVernier ? vernierView(each) : each.trajectory);
+    const transcripts = all.flatMap(({ transcript }) => transcript ?? []);
+    const runOf = (each: Input): Trajectory => {
+      if (each.transcript) return comparable(each.transcript, transcripts);
+      return isAsVernier ? vernierView(each) : each.trajectory;
+    };
     const worst = candidates
       .map((each) => ({ ...each, verdict: judge(baselines.map(runOf), runOf(each), settings) }))
       .reduce((most, next) => {

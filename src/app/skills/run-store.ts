@@ -147,7 +147,7 @@ export class RunStore {
   }
 }
 
-function requireReadable(path: string, start: unknown): void {
+export function requireReadable(path: string, start: unknown): void {
   const version = isObject(start) ? Number(start.log_version ?? 0) : 0;
   if (version <= LOG_VERSION) return;
   throw new TrueupError({

@@ -17,7 +17,10 @@ export function addJudgeCommands(parent: Command): void {
   parent
     .command("compare")
     .description("say how one run's behaviour differs from another's, and run nothing")
-    .argument("<baseline>", "a run, a scenario, a Vernier record, or a JSON file of messages or divergence-v1 events")
+    .argument(
+      "<baseline>",
+      "a run, a scenario, a skill run, a Claude Code or Codex transcript, a Vernier record, or a JSON file of messages or divergence-v1 events",
+    )
     .argument("<candidate>", "the same")
     .addOption(new Option("--profile <name>", "the rules to judge by; effects unless configured").choices(PROFILES))
     .option("--tools <file>", 'tool classes, as {"tool name": "read" or "write"}')
