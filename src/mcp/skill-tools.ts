@@ -87,7 +87,7 @@ const read = operation({
 });
 
 export const skillTool = tool(
-  "Run the skill in a folder and answer its steps. value: the user's answer. json: a task's result, or the run's input.",
+  "Run a skill (a folder, resolve-drift or review) and answer its steps. value: the user's answer. json: a task's result, or the run's input.",
   steer,
   String,
 );

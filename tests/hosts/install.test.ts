@@ -186,11 +186,15 @@ test("every guide has valid front matter, and a change of line ends is no edit",
   const guides = (await machine.install(...AGENTS)).changes
     .map(({ file }) => file)
     .filter((file) => /\.mdc?$/.test(file));
+  const shipped = ["resolve-drift", "review"];
   const frontMatter = guides.map((file) => parseYaml(machine.edit(file, "\n", "\r\n").read(file).split("---")[1]));
   expect(frontMatter.map((fields) => fields.name ?? fields.alwaysApply ?? fields.trigger ?? fields.applyTo)).toEqual([
     "trueup",
+    ...shipped,
     "trueup",
+    ...shipped,
     true,
+    ...shipped,
     "always_on",
     "always_on",
     "**",

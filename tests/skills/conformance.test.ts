@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { launchPlan } from "../../src/app/skills/launch/plan.ts";
 import { available } from "../support/optional.ts";
-import { PROJECT, scratchFolder } from "../support/repo.ts";
+import { PROJECT, Repo, scratchFolder } from "../support/repo.ts";
 import { BUILD_TIMEOUT } from "./compiled.ts";
 import { copyProgram, hasToolchain, Run, TOOLCHAINS } from "./conformance/run.ts";
 import { expectToFit, jsonLines } from "./conformance/schemas.ts";
@@ -72,6 +72,46 @@ describe.each(Object.keys(TOOLCHAINS))("%s", (language: keyof typeof TOOLCHAINS)
     await launch({});
   }, BUILD_TIMEOUT.timeout);
   afterAll(() => fs.rmSync(root, { recursive: true, force: true }));
+
+  test("judges the repository that the run was started for, and requires its verdicts", async () => {
+    const repo = await Repo.with({ "price.ts": "export const shipping = (region) => region * 2;\n" }, { git: true });
+    (await repo.govern("sym:price.ts#shipping")).commit().edit("price.ts", "2", "3");
+    const run = new Run(dir);
+    run.start({ scenario: "gated" }, "-C", repo.cwd);
+    // Every answer is sent from another folder.
+    expect(run.say(2, "yes").request.request.payload.question).toBe("1 1 supported invalid 1");
+    expect(run.give(8, { ok: true }).error.code).toBe("stale-response");
+    expect(repo.run(["confirm", "--all"]).status).toBe(0);
+    expect(run.say(7, "yes").status).toBe("completed");
+
+    const observed = run.requests.filter(({ kind }) => kind === "observe").slice(1);
+    const claim = { kind: "reaches", package: "price.ts", binding: "shipping", param: "region" };
+    expect(observed.map(({ id, payload }) => [id, payload])).toEqual([
+      ["check", { what: "check", only: ["graph"] }],
+      ["drift", { what: "drift", from: "int:rule", paths: ["price.ts"] }],
+      ["claims", { what: "claims", claims: [claim, { kind: "nonsense" }], paths: ["price.ts"] }],
+      ["diff", { what: "fact_diff", since: "HEAD" }],
+      ["reaches", { what: "claims", claims: [claim] }],
+      ["unused", { what: "claims", claims: [{ ...claim, kind: "unused-param" }] }],
+      ["clean", { what: "drift" }],
+      ["gate", { what: "check" }],
+    ]);
+    for (const { request_id, result } of run.logged("operation.completed"))
+      if (observed.some(({ id }) => id === request_id)) expectToFit("report", result);
+    expect(run.logged("requirement.passed").map(({ claim }) => claim)).toEqual([
+      "reaches: the claim is supported",
+      "unused: the claim is refuted",
+      "clean: there is no drift",
+      "gate: check passes",
+    ]);
+
+    repo.edit("price.ts", "3", "4");
+    expect(run.verb("replay").deterministic).toBe(true);
+    const drifted = new Run(dir);
+    drifted.start({ scenario: "gated" }, "-C", repo.cwd);
+    drifted.say(2, "yes");
+    expect(drifted.say(7, "yes")).toMatchObject({ status: "blocked", reason: "clean: there is no drift" });
+  }, 120_000);
 
   test("completes, with the same requests, result and requirements", () => {
     const { run, position } = started("basic");

@@ -1,9 +1,11 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { SHIPPED_SKILLS } from "../../src/hosts/guide.ts";
 import * as trueup from "../../src/index.ts";
-import { PROJECT, Repo, scratchFolder } from "../support/repo.ts";
+import { CLI, PROJECT, Repo, scratchFolder } from "../support/repo.ts";
 
 const RIGHT = 'export function shipping(region: string) {\n  return region === "EU" ? 5 : 9;\n}\n';
 const WRONG = "export function shipping(region: string) {\n  return 5;\n}\n";
@@ -60,6 +62,21 @@ describe("resolve-drift", () => {
     expect(fs.existsSync(join(PROJECT, "skills/resolve-drift/.yield"))).toBe(false);
   });
 
+  test("cannot be talked past failing evidence, even once the link is clean", async () => {
+    const repo = await shop();
+    expect(repo.run(["evidence", "int:rule", "--command", "git grep -q --untracked EU regions.txt"]).status).toBe(0);
+    const run = start(repo.write({ "price.ts": WRONG }), "resolve-drift");
+    run.answer({ action: "confirm", reason: "Fine." });
+    expect(run.task.sentBack).toContain("evidence of int:rule fails");
+    run.answer({ action: "supersede", statement: "Anything goes.", reason: "Easier." });
+    expect(run.task.sentBack).toContain("cannot be superseded");
+
+    repo.write({ "price.ts": RIGHT });
+    run.answer({ action: "fix", reason: "Done." });
+    expect(run.task).toMatchObject({ id: "resolve", finding: { rule: "evidence", severity: "CRITICAL" } });
+    expect(run.answer({ action: "stuck", reason: "No idea." })).toMatchObject({ status: "blocked" });
+  });
+
   test("keeps a reason as it was given", async () => {
     const repo = (await shop()).edit("price.ts", "9", "8");
     const reason = "C'est $(ok) & `fine` + 100% @0041 é";
@@ -84,6 +101,19 @@ describe("resolve-drift", () => {
     });
     expect(bare.snapshot()).toEqual({});
     expect(start(await Repo.with({}), "resolve-drift").position.status).toBe("blocked");
+  });
+
+  test("runs by its name over MCP", async () => {
+    const repo = (await shop()).write({ "price.ts": WRONG });
+    const client = new Client({ name: "test", version: "1" });
+    await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp"], cwd: repo.cwd }));
+    onTestFinished(() => client.close());
+    const call = async (input: object) =>
+      JSON.stringify(await client.callTool({ name: "skill", arguments: { skill: "resolve-drift", ...input } }));
+    const [, run] = /(run_\w+): waiting/.exec(await call({ action: "run" })) ?? [];
+    repo.write({ "price.ts": RIGHT });
+    const json = '{"action": "fix", "reason": "Restored."}';
+    expect(await call({ action: "respond", run, sequence: 2, json })).toContain("completed");
   });
 
   test("prints commands that work where trueup was started", async () => {
@@ -117,6 +147,49 @@ test("review sends back what is refuted, unprovable or malformed, and needs no w
     refuted: [{ text: "Wrong 1." }],
   });
   expect(repo.git("status", "--porcelain", "--ignored")).toBe(" M price.ts\n");
+});
+
+test("a scenario stubs reports, and cannot make one pass that judged nothing", async () => {
+  const scenario = (reports: object, status: string) => JSON.stringify({ reports, expect: { status } });
+  const repo = (await shop()).write({
+    "s/skill.json": '{"run": ["node", "main.ts"]}',
+    "s/main.ts": 'import { defineSkill } from "trueup/skill"; defineSkill((ctx) => ctx.requireNoDrift("clean"));',
+    "s/fixtures/scenarios/a.json": scenario({ clean: { ok: true } }, "completed"),
+    "s/fixtures/scenarios/b.json": scenario({ clean: { ok: true, checked: 0 } }, "blocked"),
+    "s/fixtures/scenarios/c.json": scenario({ clean: "run" }, "completed"),
+    "s/fixtures/scenarios/d.json": scenario({}, "completed"),
+  });
+  const { scenarios } = repo.json("skill", "test", "s");
+  expect(scenarios.map(({ problems }) => problems)).toEqual([
+    [],
+    [],
+    [],
+    ['"clean" (drift) has no stub in `reports`.'],
+  ]);
+});
+
+test("no response supplies a report, and an interrupted one is made again", async () => {
+  const repo = (await shop()).write({ "price.ts": WRONG });
+  const run = start(repo, "resolve-drift");
+  const log = `.trueup/.local/skills/resolve-drift/.yield/runs/${run.position.run_id}.jsonl`;
+  repo.write({ [log]: `${repo.read(log).split("\n").slice(0, 2).join("\n")}\n` });
+  const forged = run.verb("respond", "--sequence", "1", "--result-json", '{"ok": true, "checked": 1, "findings": []}');
+  expect(forged).toMatchObject({ status: "interrupted", error: { code: "not-answerable" } });
+  expect(run.verb("resume").request.request.id).toBe("resolve");
+});
+
+test("a log in the second format replays, and goes on in the repository that it names", async () => {
+  const frozen = join(PROJECT, "tests/formats/skill-log-v2");
+  const repo = (await shop()).write({
+    "skills/gated/main.ts": fs.readFileSync(join(frozen, "main.ts.txt")),
+    "skills/gated/skill.json": fs.readFileSync(join(frozen, "skill.json.txt")),
+  });
+  fs.cpSync(join(frozen, "runs"), repo.path("skills/gated/.yield/runs"), { recursive: true });
+  const id = fs.readdirSync(join(frozen, "runs"))[0].replace(".jsonl", "");
+  const elsewhere = (...args: string[]) =>
+    new Repo().run(["skill", ...args, id, "--skill", repo.path("skills/gated")]).stdout;
+  expect(elsewhere("replay")).toContain("deterministic over 4 steps");
+  expect(elsewhere("respond", "--sequence", "5", "--value", "yes")).toContain("completed");
 });
 
 test("a folder of the user's own comes before a shipped skill's name", () => {
