@@ -1,16 +1,15 @@
 import { timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
-import { TrueupError } from "../../model/errors.ts";
 
 /** A request that is answered with this status, before any operation runs. */
-export class Refusal extends TrueupError {
+export class Refusal extends Error {
   constructor(
     readonly status: number,
-    code: string,
+    readonly code: string,
     message: string,
-    hint = "Open the whole link that `trueup ui` printed.",
+    readonly hint = "Open the whole link that `trueup ui` printed.",
   ) {
-    super({ code, message, hint });
+    super(message);
   }
 }
 

@@ -109,7 +109,7 @@ function edgesAt(session: Session, verdicts: readonly Verdict[], id: string): Gr
   const { path, ref } = target;
   const members = (index.facts(path)?.symbols ?? [])
     .filter(({ owner }) => (owner ?? "") === (ref?.symbol.name ?? ""))
-    .map((symbol) => ({ from: id, to: idOf({ path, symbol }), relation: "holds" }));
+    .map((symbol) => ({ from: id, to: idOf({ path, symbol }), relation: "has" }));
   const code: GraphEdge[] = ref
     ? [...edgesFrom(resolver, ref), ...edgesTo(resolver, ref)]
     : [

@@ -3,12 +3,14 @@ import * as z from "zod/mini";
 import { itemName } from "../../graph/evidence/items.ts";
 import { scenarioId } from "../../model/locator.ts";
 import { scenariosIn } from "../agent/runs.ts";
+import { type DriftResult, drift } from "../beliefs/drift.ts";
 import { type CheckResult, check } from "../check.ts";
 import { beliefsIfReadable, openWorkspace } from "../gate/parts.ts";
 import { type NamedReport, parseReport } from "../gate/report-files.ts";
 import { operation } from "../operation.ts";
 import { name } from "../schemas.ts";
 import { rootOf } from "../session.ts";
+import { withoutHiddenDiffs } from "./source.ts";
 
 /** A scenario, or a belief whose evidence is a command or a scenario. */
 export interface Unjudged {
@@ -22,7 +24,8 @@ export const overview = operation({
   async run(_, environment): Promise<{ name: string; result: CheckResult; unjudged: Unjudged[] }> {
     const opened = await openWorkspace(rootOf(environment));
     const { root, config } = opened;
-    const result = await check.run({ commands: false }, environment);
+    const checked = await check.run({ commands: false }, environment);
+    const result = { ...checked, findings: await withoutHiddenDiffs(root, checked.findings) };
     const set = beliefsIfReadable(opened);
     const beliefs = (set?.all ?? [])
       .filter((belief) => set?.isInForce(belief))
@@ -41,6 +44,15 @@ export const overview = operation({
       result: unjudged.length > 0 ? result : { ...result, commands: undefined },
       unjudged,
     };
+  },
+});
+
+export const drifted = operation({
+  input: drift.input,
+  readOnly: true,
+  async run(input, environment): Promise<DriftResult> {
+    const result = await drift.run(input, environment);
+    return { ...result, links: await withoutHiddenDiffs(rootOf(environment), result.links) };
   },
 });
 

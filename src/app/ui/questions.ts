@@ -1,11 +1,10 @@
 import type * as z from "zod/mini";
-import { drift } from "../beliefs/drift.ts";
 import { show } from "../code/show.ts";
 import { compareRuns, runs } from "./agent-runs.ts";
 import { beliefs } from "./beliefs.ts";
 import { cards, specs } from "./facts.ts";
 import { neighbourhood } from "./neighbourhood.ts";
-import { overview, report } from "./overview.ts";
+import { drifted, overview, report } from "./overview.ts";
 import { examples, playground } from "./playground.ts";
 import { search } from "./search.ts";
 import { skillRun, skills } from "./skill-runs.ts";
@@ -18,7 +17,7 @@ export const QUESTIONS = {
   search,
   neighbourhood,
   show,
-  drift,
+  drift: drifted,
   beliefs,
   source,
   cards,

@@ -103,7 +103,7 @@ function send(response: ServerResponse, status: number, { type, body }: Content)
 }
 
 function refuse(request: IncomingMessage, response: ServerResponse, error: unknown): void {
-  const { code, message, hint } = asTrueupError(error);
+  const { code, message, hint } = error instanceof Refusal ? error : asTrueupError(error);
   const status = error instanceof Refusal ? error.status : code === "internal-error" ? 500 : 422;
   // What is left of the body is thrown away, so that a sender who is still writing gets to read the answer.
   request.resume();

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { TrueupError } from "../../model/errors.ts";
+import type { Finding } from "../../model/finding.ts";
 import { isWithin } from "../../model/paths.ts";
 import { listFiles } from "../../store/index/listing.ts";
 import { findRoot } from "../../store/workspace/layout.ts";
@@ -32,6 +33,7 @@ export function isPlain(root: string, path: string): boolean {
 /** The file or folder as the disk spells it. The error is the same for every cause, so it reveals nothing. */
 export async function requireVisible(root: string, typed: string): Promise<string> {
   const wanted = typed.replace(/^\.\/|\/$/g, "").normalize("NFC");
+  if (wanted === ".") return wanted;
   const file = WORKSPACE_FILE.test(wanted)
     ? wanted
     : (await visibleFiles(root)).find((each) => isWithin(each.normalize("NFC"), wanted));
@@ -42,6 +44,17 @@ export async function requireVisible(root: string, typed: string): Promise<strin
     message: `${typed} is not among the repository's files.`,
     hint: "Give a path from the repository's root. Ignored files and symbolic links are never shown.",
   });
+}
+
+/** A link may lead to a file that is never shown, and its diff would show it. */
+export async function withoutHiddenDiffs<Item extends Pick<Finding, "location" | "diff">>(
+  root: string,
+  items: Item[],
+): Promise<Item[]> {
+  if (!items.some(({ diff }) => diff)) return items;
+  const visible = new Set((await visibleFiles(root)).map((file) => file.normalize("NFC")));
+  const isShown = (file: string): boolean => (visible.has(file) || WORKSPACE_FILE.test(file)) && isPlain(root, file);
+  return items.map((item) => (item.diff && !isShown(item.location.file) ? { ...item, diff: undefined } : item));
 }
 
 export const source = operation({

@@ -1,3 +1,4 @@
+import { diffWordsWithSpace } from "diff";
 import type { ComponentChild } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { useAnswer } from "../api.ts";
@@ -105,22 +106,11 @@ export function Diff({ text }: { text: string }) {
   );
 }
 
-const WORDS = /(\w+|\s+|.)/gsu;
+/** Past this, two texts have too little in common for marks to help. */
+const MAX_EDITS = 300;
 
 /** `text`, with the words marked in which it differs from `other`. */
 export function Changed({ text, other }: { text: string; other: string }) {
-  const [own = [], theirs = []] = [text, other].map((each) => each.match(WORDS) ?? []) as string[][];
-  const shortest = Math.min(own.length, theirs.length);
-  let [start, end] = [0, 0];
-  while (start < shortest && own[start] === theirs[start]) start++;
-  while (start + end < shortest && own.at(-1 - end) === theirs.at(-1 - end)) end++;
-  const isAligned = own.length === theirs.length;
-  const pieces: { text: string; isNew: boolean }[] = [];
-  for (const [index, word] of own.entries()) {
-    const isNew = index >= start && index < own.length - end && !(isAligned && word === theirs[index]);
-    const last = pieces.at(-1);
-    if (last?.isNew === isNew) last.text += word;
-    else pieces.push({ text: word, isNew });
-  }
-  return <>{pieces.map((piece, index) => (piece.isNew ? <mark key={index}>{piece.text}</mark> : piece.text))}</>;
+  const pieces = diffWordsWithSpace(other, text, { maxEditLength: MAX_EDITS })?.filter(({ removed }) => !removed);
+  return <>{pieces?.map(({ value, added }, index) => (added ? <mark key={index}>{value}</mark> : value)) ?? text}</>;
 }

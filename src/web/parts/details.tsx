@@ -1,7 +1,9 @@
 import type { ShowResult } from "../../app/code/show.ts";
+import { useAnswer } from "../api.ts";
 import { href } from "../route.ts";
 import { SourceFile } from "./code.tsx";
 import { Badge, Locator, Paged, Place } from "./inline.tsx";
+import { Await } from "./states.tsx";
 
 interface Related {
   id: string;
@@ -64,11 +66,25 @@ function Heading({ shown }: { shown: Detailed }) {
   );
 }
 
+function LinkedSource({ id }: { id: string }) {
+  return (
+    <Await answer={useAnswer("show", { locator: id })} doing="Finding the linked code">
+      {(code) => (code.view === "symbol" || code.view === "file") && <SourceOf shown={code} />}
+    </Await>
+  );
+}
+
+/** For a belief, the code of its first link, or else its own file. */
+function SourceOf({ shown }: { shown: Detailed }) {
+  if (shown.view === "file") return <SourceFile path={shown.id.slice("file:".length)} />;
+  if (shown.view === "symbol") return <SourceFile path={shown.path} line={shown.line} />;
+  const link = shown.links.find(({ state }) => !["gone", "proposed", "retired"].includes(state));
+  return link ? <LinkedSource id={link.now ?? link.to} /> : <SourceFile path={shown.file} line={shown.line} />;
+}
+
 /** All that is known of one node, with the neighbours that the drawing leaves out. */
 export function Details({ shown }: { shown: ShowResult }) {
   if (shown.view !== "belief" && shown.view !== "symbol" && shown.view !== "file") return null;
-  const path =
-    shown.view === "belief" ? shown.file : shown.view === "symbol" ? shown.path : shown.id.slice("file:".length);
   const lists = Object.entries(listsOf(shown)).filter(([, items]) => items.length > 0);
   return (
     <div class="halves" key={shown.id}>
@@ -95,7 +111,7 @@ export function Details({ shown }: { shown: ShowResult }) {
           </div>
         ))}
       </section>
-      <SourceFile path={path} line={shown.view === "file" ? undefined : shown.line} />
+      <SourceOf shown={shown} />
     </div>
   );
 }

@@ -12,9 +12,11 @@ interface Point {
 
 const NODE = { width: 208, height: 46 };
 const NAME_LENGTH = 25;
-const DETAIL_LENGTH = 32;
+const DETAIL_LENGTH = 30;
 /** Below this the names cannot be read, so the drawing scrolls instead. */
 const SMALLEST_FIT = 0.7;
+/** These come in fans, where labels would hide the arrows. */
+const UNLABELLED = ["calls", "uses", "imports", "has"];
 const ZOOM_STEP = 1.25;
 
 function laidOut({ nodes, edges }: Neighbourhood) {
@@ -51,9 +53,10 @@ function Edge({ edge, points }: { edge: GraphEdge; points: Point[] }) {
     return last ? `C${(last.x + x) / 2},${last.y} ${(last.x + x) / 2},${y} ${x},${y}` : `M${x},${y}`;
   });
   const [a, b] = points.slice(-2) as [Point, Point];
-  const word = edge.state ?? (edge.relation === "calls" ? undefined : edge.relation);
+  const word = edge.state ?? (UNLABELLED.includes(edge.relation) ? undefined : edge.relation);
   return (
-    <g class={`edge ${toneOf(edge.state ?? "")} ${edge.guess ? "guess" : ""}`}>
+    <g class={`edge ${toneOf(edge.state ?? "")} ${edge.guess ? "guess" : edge.relation}`}>
+      <title>{`${edge.from} ${edge.relation} ${edge.to}`}</title>
       <path d={path.join("")} marker-end="url(#arrow)" />
       {word && (
         <text x={(a.x + b.x) / 2} y={(a.y + b.y) / 2 - 4}>
@@ -82,7 +85,10 @@ function Node({ node, at, isCentre }: { node: GraphNode; at: Point; isCentre: bo
       <g transform={`translate(${at.x - NODE.width / 2} ${at.y - NODE.height / 2})`}>
         <rect {...NODE} rx="8" />
         <text x="10" y="19" class="name">
-          {cut(name, NAME_LENGTH)}
+          {excerpt(
+            name.length > NAME_LENGTH && kind !== "file" && !isBelief ? name.replace(/^.*\./, "….") : name,
+            NAME_LENGTH,
+          )}
         </text>
         <text x="10" y="35">
           {cut(detail, DETAIL_LENGTH - (hidden > 0 ? 6 : 0))}
@@ -139,7 +145,7 @@ export function Drawing({ graph }: { graph: Neighbourhood }) {
       </div>
       <div class="bar row foot">
         <span class="grow muted small">
-          A plain arrow is a call, and a dashed one a guess. +N counts neighbours that are not drawn.
+          Arrows lead to what is used. Dashed: a guess. Dotted: a member. +N: neighbours not drawn.
         </span>
         <button type="button" aria-label="Zoom out" onClick={() => setZoom(zoom / ZOOM_STEP)}>
           −

@@ -1,4 +1,5 @@
 import type { Inspection } from "../../app/skills/history.ts";
+import { counted, excerpt } from "../../model/wording.ts";
 import type { CommandResult, Envelope, Request } from "../../skills/protocol.ts";
 import { Badge, Paged, type Tone, toneOf } from "./inline.tsx";
 
@@ -8,8 +9,10 @@ interface Moment {
   kind?: string;
   tone: Tone;
   text?: string;
+  /** What an agent was given with its task. */
+  context?: string;
   /** What came back, and when. */
-  outcome?: { text: string; at: string };
+  outcome?: { text: string; label?: string; at: string };
 }
 
 type Data = Record<string, unknown>;
@@ -18,18 +21,18 @@ function printed(value: unknown): string | undefined {
   return typeof value === "string" ? value : value === null ? undefined : JSON.stringify(value, undefined, 2);
 }
 
-function asked(request: Request): Pick<Moment, "kind" | "text"> {
+function asked(request: Request): Pick<Moment, "kind" | "text" | "context"> {
   switch (request.kind) {
     case "ask_user":
       return { kind: "question", text: request.payload.question };
     case "agent_task":
-      return { kind: "agent task", text: request.payload.instruction };
+      return { kind: "agent task", text: request.payload.instruction, context: printed(request.payload.context) };
     case "run_command":
       return { kind: "command", text: `$ ${request.payload.command}` };
     case "run_commands":
       return { kind: "commands", text: request.payload.commands.map(({ command }) => `$ ${command}`).join("\n") };
     case "observe":
-      return { kind: "observation", text: request.payload.what };
+      return { kind: `observes ${request.payload.what}` };
   }
 }
 
@@ -39,10 +42,17 @@ function commandText({ exit_code, stdout, stderr, timed_out }: CommandResult): s
     .join("\n");
 }
 
-function answered({ kind }: Moment, result: unknown): { text: string; tone: Tone } {
-  const commands = kind?.startsWith("command")
-    ? ([(result as Data | null)?.results ?? result].flat() as CommandResult[])
-    : [];
+function answered({ kind }: Moment, result: unknown): { text: string; label?: string; tone: Tone } {
+  const { ok, findings } = (result ?? {}) as Data;
+  if (kind?.startsWith("observes") && typeof ok === "boolean") {
+    const count = Array.isArray(findings) ? `, with ${counted(findings.length, "finding")}` : "";
+    return {
+      text: printed(result) ?? "",
+      label: `${ok ? "It passed" : "It failed"}${count}`,
+      tone: ok ? "good" : "bad",
+    };
+  }
+  const commands = kind?.startsWith("command") ? ([result].flat() as CommandResult[]) : [];
   if (commands.length > 0 && commands.every((each) => typeof each?.exit_code === "number"))
     return {
       text: commands.map(commandText).join("\n"),
@@ -72,8 +82,8 @@ function momentsOf(events: Inspection["events"]): Moment[] {
       steps.set(sequence, moment);
       moments.push(moment);
     } else if (type === "operation.completed" && step) {
-      const { text, tone } = answered(step, data.result);
-      Object.assign(step, { tone, outcome: { text, at } });
+      const { tone, ...outcome } = answered(step, data.result);
+      Object.assign(step, { tone, outcome: { ...outcome, at } });
     } else if (type !== "command.completed") moments.push({ at, ...otherMoment(type, data) });
   }
   return moments;
@@ -82,6 +92,24 @@ function momentsOf(events: Inspection["events"]): Moment[] {
 function timing({ at, outcome }: Moment): string {
   const clock = new Date(at).toLocaleTimeString();
   return outcome ? `${clock} · ${((Date.parse(outcome.at) - Date.parse(at)) / 1000).toFixed(1)} s` : clock;
+}
+
+const SHORT = { lines: 6, characters: 400 };
+
+/** A long text is folded to one line, so that the order of the steps stays in view. */
+function Folded({ text, label }: { text: string; label?: string }) {
+  const isShort = text.length <= SHORT.characters && text.split("\n").length <= SHORT.lines;
+  if (isShort && !label) return <pre>{text}</pre>;
+  return (
+    <details class="folded">
+      <summary>{label ?? excerpt(text, 80)}</summary>
+      <pre>{text}</pre>
+    </details>
+  );
+}
+
+function Said({ text }: { text: string }) {
+  return text.length <= SHORT.characters ? <p class="prose">{text}</p> : <Folded text={text} />;
 }
 
 export function Timeline({ events }: Pick<Inspection, "events">) {
@@ -99,8 +127,14 @@ export function Timeline({ events }: Pick<Inspection, "events">) {
                 {timing(moment)}
               </time>
             </p>
-            {moment.text && <p class={moment.kind?.startsWith("command") ? "prose mono" : "prose"}>{moment.text}</p>}
-            {moment.outcome && <pre>{moment.outcome.text}</pre>}
+            {moment.text &&
+              (moment.kind?.startsWith("command") ? (
+                <p class="prose mono">{moment.text}</p>
+              ) : (
+                <Said text={moment.text} />
+              ))}
+            {moment.context && <Folded text={moment.context} label="What the agent was given" />}
+            {moment.outcome && <Folded text={moment.outcome.text} label={moment.outcome.label} />}
           </li>
         )}
       </Paged>

@@ -1,7 +1,8 @@
 import { useAnswer } from "../api.ts";
 import { CheckView } from "../parts/check-result.tsx";
+import { Chip } from "../parts/inline.tsx";
 import { Await, Empty } from "../parts/states.tsx";
-import type { ViewProps } from "../route.ts";
+import { href, type ViewProps } from "../route.ts";
 
 export function Overview({ params }: ViewProps) {
   return (
@@ -15,6 +16,17 @@ export function Overview({ params }: ViewProps) {
             unjudged={unjudged}
             part={params.part}
           />
+          {result.links && (
+            <p class="row">
+              <span class="muted">Links</span>
+              {Object.entries(result.links).map(
+                ([state, count]) =>
+                  count > 0 && (
+                    <Chip key={state} to={href("drift", { state })} isOn={false} label={state} count={count} />
+                  ),
+              )}
+            </p>
+          )}
           {result.checked + result.findings.length + unjudged.length === 0 && (
             <Empty
               title="Write down a first belief"
