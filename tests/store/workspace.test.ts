@@ -139,7 +139,7 @@ describe("merges", () => {
     await plan({ slug: "p", tasks: ["One"] }, repo);
     await branches(repo, (name) => plan({ slug: "p", tasks: [name] }, repo));
     expect(() => repo.git("merge", "left")).toThrow();
-    await expect(check({}, repo)).rejects.toMatchObject({
+    expect((await check({}, repo)).error).toMatchObject({
       code: "merge-conflict",
       message: expect.stringContaining(`${PLAN}:8`),
     });
@@ -165,7 +165,10 @@ test.each([
   ["intents/a.md", "---\nlinks:\n  - to: file:a.py\n    code: v2 12\n---\n", "newer-format", "a.md:4"],
   ["intents/a.md", "version: 1\nlinks:\n  - to: file:a.py\n---\n", "invalid-file", "not in the front matter"],
 ])("a bad %s is refused with its place: %#", async (file, text, code, told) => {
-  const error = await check({}, await Repo.with({ [`.trueup/${file}`]: text })).catch((thrown) => thrown);
+  const error = await check({}, await Repo.with({ [`.trueup/${file}`]: text })).then(
+    (result) => result.error,
+    (thrown) => thrown,
+  );
   expect(error.code).toBe(code);
   expect(`${error.message} ${error.hint}`).toContain(told);
 });
