@@ -6,3 +6,6 @@ ignore:
 
 check:
   indirect: warn
+
+facts:
+  paths: [src]
