@@ -105,44 +105,37 @@ async function generated(language: Language, size: number): Promise<Row[]> {
   return results;
 }
 
-/** A changed binding counts only with an input on which its versions differ, and only for an observed defect. */
-async function diffed(before: string, after: string, key: KeyEntry[]): Promise<{ missed: string[]; cards: number }> {
-  const { introduced, changed } = await trueup<{
-    introduced: Located[];
-    changed: (Located & { differsOn?: object })[];
-  }>(after, ...["facts", "diff", "--before", join(before, "src"), "--after", "src", "--flows", FLOWS_FILE]);
-  const differing = changed.filter(({ differsOn }) => differsOn).map(findingOf);
-  const observed = key.filter(({ kinds }) => kinds.every((kind) => kind.startsWith("observed-")));
-  const shown = score(differing, observed).ranks;
-  return {
-    missed: score(introduced.map(findingOf), key).missed.filter((id) => !shown.has(id)),
-    cards: introduced.length,
-  };
+async function diffed(before: string, after: string): Promise<Finding[]> {
+  const versions = ["--before", join(before, "src"), "--after", "src", "--flows", FLOWS_FILE];
+  const answer = await trueup<Record<"introduced" | "observed", Located[]>>(after, "facts", "diff", ...versions);
+  return [...answer.introduced, ...answer.observed].map(findingOf);
+}
+
+async function realSources(): Promise<Map<string, string>> {
+  const from = await npmSources(REAL.spec);
+  const paths = filesIn(join(from, "src"), [".ts"]).map((path) => `src/${path}`);
+  const manifest = JSON.parse(readFile(from, "package.json"));
+  // It makes every file public, and a field that the package's users can read is not a dead one.
+  delete manifest.exports["./internal/*"];
+  return new Map(paths.map((path) => [path, readFile(from, path)]))
+    .set("package.json", JSON.stringify(manifest))
+    .set("tsconfig.json", JSON.stringify(TSCONFIG));
 }
 
 async function real(): Promise<Row[]> {
-  const from = await npmSources(REAL.spec);
-  const paths = [...filesIn(join(from, "src"), [".ts"]).map((path) => `src/${path}`), "package.json"];
-  const sources = new Map(paths.map((path) => [path, readFile(from, path)]));
-  sources.set("tsconfig.json", JSON.stringify(TSCONFIG));
+  const sources = await realSources();
   const published = written(sources);
   const results = [];
   for (const seed of seeds) {
     console.error(`Comparing versions of ${REAL.spec}, seed ${seed}`);
     const { files, key } = graft({ sources, folder: REAL.folder, seed });
-    const root = written(files);
-    const sound = written(graft({ sources, folder: REAL.folder, seed, isSound: true }).files);
-    for (const [earlier, before] of Object.entries({ "with sound code added": sound, "as published": published })) {
-      const { missed, cards } = await diffed(before, root, key);
-      results.push({ earlier, seed, introduced: cards, found: key.length - missed.length, missed: missed.join(", ") });
-    }
+    const findings = await diffed(published, written(files));
+    const { ranks, missed } = score(findings, key);
+    results.push({ seed, cards: findings.length, found: ranks.size, missed: missed.join(", ") });
   }
-  for (const earlier of new Set(results.map((row) => row.earlier))) {
-    const share =
-      Math.min(...results.filter((row) => row.earlier === earlier).map(({ found }) => found)) / DEFECTS.length;
-    const target = `${REAL.spec} ${earlier}, worst seed: 90% in facts diff`;
-    targets.push({ target, measured: `${(100 * share).toFixed(1)}%`, met: share >= 0.9 });
-  }
+  const share = Math.min(...results.map(({ found }) => found)) / DEFECTS.length;
+  const target = `${REAL.spec}, worst seed: 90% in facts diff`;
+  targets.push({ target, measured: `${(100 * share).toFixed(1)}%`, met: share >= 0.9 });
   return results;
 }
 

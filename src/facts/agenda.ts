@@ -58,7 +58,7 @@ export function cardsOf(sites: readonly Site[]): Card[] {
 }
 
 /** Cards of less interest are deliberate or routine. No number of repeats puts another card among them. */
-const ROUTINE_BELOW = 20;
+export const ROUTINE_BELOW = 20;
 const LEAST_INTEREST = 1;
 
 /** A way in which a card says again what those before it said. Each one past the first `free` adds `cost`. */

@@ -103,7 +103,7 @@ function changedText({ binding, location, noLongerReaches, nowReaches, users, di
   );
 }
 
-export function diffText({ introduced, removed, consumers, changed, blindSpots }: DiffResult): string {
+export function diffText({ introduced, removed, observed, consumers, changed, blindSpots }: DiffResult): string {
   const factText = (card: ChangedFact): string => {
     const users = consumers.filter(({ facts }) => facts.includes(card.id)).map(({ binding }) => binding);
     return lines(
@@ -115,6 +115,11 @@ export function diffText({ introduced, removed, consumers, changed, blindSpots }
   return lines(
     section("Introduced", introduced.map(factText), 30),
     section("Removed", removed.map(factText), 30),
+    section(
+      "Newly observed",
+      observed.map((card) => cardText(card, 0)),
+      30,
+    ),
     section("Changed", changed.map(changedText), 30),
     blindText(blindSpots),
     `${counted(introduced.length, "fact")} introduced, ${removed.length} removed; ${counted(changed.length, "binding")} changed.`,

@@ -120,3 +120,17 @@ export function book(wanted: number) { seats -= wanted; }`,
   const { introduced } = repo.json("facts", "diff", "--before", "old", "--after", "new", "--flows", "flows.yaml");
   expect(introduced).toMatchObject([{ kind: "flow-divergence", binding: "book" }]);
 });
+
+test("only what is newly observed of a new or changed function is listed", async () => {
+  const clamp = (name: string, cap: number) =>
+    `export const ${name} = (n: number) => Math.min(Math.max(n, 50), ${cap});\n`;
+  const repo = await Repo.with({
+    "old/a.ts": clamp("kept", 3) + clamp("retuned", 4) + clamp("broken", 90),
+    "new/a.ts": clamp("kept", 3) + clamp("retuned", 5) + clamp("broken", 9) + clamp("added", 7),
+  });
+  const { observed } = repo.json("facts", "diff", "--before", "old", "--after", "new");
+  expect(observed.map(({ kind, binding }) => `${kind} ${binding}`)).toEqual([
+    "observed-constant broken",
+    "observed-constant added",
+  ]);
+});

@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
+import type { Card } from "../../facts/agenda.ts";
 import { type ChangedBinding, diffFacts, type FactDiff } from "../../facts/diff/diff.ts";
 import type { TrailStep } from "../../facts/site.ts";
 import { findRoot, requireFolder } from "../../store/workspace/layout.ts";
 import { loadWorkspace } from "../../store/workspace/workspace.ts";
 import { type Environment, invalidInput, operation } from "../operation.ts";
 import { name, names } from "../schemas.ts";
+import { newlyObserved } from "./diff-observed.ts";
 import { withEarlier } from "./earlier.ts";
 import { programInput, type Sampling, samplingOf } from "./inputs.ts";
 import { type Examined, withFacts } from "./load.ts";
@@ -12,6 +14,8 @@ import { commonFolder, findSources, holdsAll, projectAround, requirePaths, requi
 import { type Target, targetOf } from "./target.ts";
 
 export interface DiffResult extends FactDiff {
+  /** Bounded observations of new and changed functions that the earlier version does not share. */
+  observed: Card[];
   /** Code of the later version that was not analysed. */
   blindSpots: TrailStep[];
 }
@@ -58,8 +62,9 @@ export function compareVersions(earlier: Target, later: Target, sampling: Sampli
     withFacts(later, async (after) => {
       const result = diffFacts(before, after);
       if (sampling) await addDifferingInputs(result.changed, before, after, sampling);
+      const observed = sampling ? await newlyObserved(before, after, sampling) : [];
       const asked = after.facts.packages.filter((outline) => after.isAsked(outline.name));
-      return { ...result, blindSpots: asked.flatMap(({ blindSpots }) => blindSpots) };
+      return { ...result, observed, blindSpots: asked.flatMap(({ blindSpots }) => blindSpots) };
     }),
   );
 }
