@@ -42,7 +42,7 @@ export async function checkGraph(workspace: Workspace, context: CheckContext): P
   const runner = new EvidenceRunner(workspace, environment, context);
   const findings = [...problems, ...result.findings];
   for (const { verdict, finding: plain } of drifted) {
-    const finding = withEvidence(plain, verdict, await runner.resultsOf(evidenceDue(judged, verdict)));
+    const finding = withEvidence(plain, judged, verdict, await runner.resultsOf(evidenceDue(judged, verdict)));
     if (plain.severity !== "NONE" || finding.severity !== "NONE") findings.push(finding);
   }
   return { ...result, findings };

@@ -67,7 +67,9 @@ export async function reportsOf(
     const { path } = placeOf(verdict);
     const options = { indirect: config.check.indirect, withHistory: explained.has(path), runsEvidence };
     const report = await explain(tree, beliefs, verdict, options);
-    const scenarios = verdict.cause.kind === "same" ? [] : affected?.([verdict.now ?? verdict.link.to]);
+    const { cause, now, link } = verdict;
+    const uses = cause.kind === "uses-changed" ? cause.uses : [];
+    const scenarios = cause.kind === "same" ? [] : affected?.([now ?? link.to, ...uses]);
     reports.push(scenarios?.length ? { ...report, scenarios } : report);
   }
   return reports;

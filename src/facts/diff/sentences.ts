@@ -67,7 +67,7 @@ function bindingSentences(changed: ChangedBinding, after: FactBase): string[] {
     ...noLongerReaches.map((param) => `${binding}: \`${param}\` no longer reaches the result${passing(param)}`),
     ...nowReaches.map((param) => `${binding}: \`${param}\` now reaches the result`),
     ...(differsOn
-      ? [`${short(differsOn.call)} was ${short(differsOn.before)}, and is now ${short(differsOn.after)}`]
+      ? [`${short(differsOn.call)}: before, it ${short(differsOn.before)}; now it ${short(differsOn.after)}`]
       : []),
   ];
 }

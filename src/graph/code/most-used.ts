@@ -1,6 +1,8 @@
+import { isType } from "../../languages/file-facts.ts";
 import { parseCodeLocator } from "../../model/locator.ts";
 import { compareText } from "../../model/order.ts";
 import { roleOf } from "../retrieval/roles.ts";
+import { findSymbol } from "./code-base.ts";
 import { edgesIn } from "./edges.ts";
 import type { Resolver } from "./resolver.ts";
 
@@ -13,6 +15,12 @@ export interface Usage {
   ranking: { id: string; users: number }[];
   /** The counts were scaled up from an evenly spaced sample of the files. */
   isEstimate: boolean;
+}
+
+function isFunctionOrType({ code }: Resolver, id: string): boolean {
+  const place = parseCodeLocator(id);
+  const kind = place?.kind === "sym" ? findSymbol(code, place.path, place.name)?.symbol.kind : undefined;
+  return kind !== undefined && (kind === "function" || kind === "method" || isType(kind));
 }
 
 /** Tests, examples, and generated or vendored code count neither as users nor as used. */
@@ -30,7 +38,9 @@ export function mostUsed(resolver: Resolver, paths: readonly string[]): Usage {
       counts.set(to, (counts.get(to) ?? 0) + weight);
     }
   }
-  const ranking = [...counts].map(([id, users]) => ({ id, users: Math.round(users) }));
+  const ranking = [...counts]
+    .map(([id, users]) => ({ id, users: Math.round(users) }))
+    .filter(({ id, users }) => users > 1 && isFunctionOrType(resolver, id));
   return {
     ranking: ranking.sort((a, b) => b.users - a.users || compareText(a.id, b.id)).slice(0, KEPT),
     isEstimate: stride > 1,

@@ -4,7 +4,7 @@ import { command } from "../../model/wording.ts";
 import type { BeliefSet } from "../belief-set.ts";
 import type { Belief } from "../beliefs.ts";
 import type { Verdict } from "../drift/judge.ts";
-import type { EvidenceItem, EvidenceResult } from "./items.ts";
+import { type EvidenceItem, type EvidenceResult, itemName } from "./items.ts";
 
 export interface Cited {
   belief: Belief;
@@ -60,8 +60,26 @@ export function objection(belief: Belief, results: readonly EvidenceResult[]): {
       };
 }
 
+/** A scenario that ran no tool may have missed a change to source code, and one that is linked elsewhere any change. */
+function mayHaveMissed(
+  { name, skipsTools }: EvidenceResult,
+  { location, scenarios }: Finding & { scenarios?: string[] },
+  beliefs: BeliefSet,
+): boolean {
+  if (skipsTools && languageOf(location.file)) return true;
+  const linked = beliefs.scenarios.find(
+    (each) => each.links.length > 0 && itemName({ kind: "scenario", name: each.name }) === name,
+  );
+  return linked !== undefined && !scenarios?.includes(linked.id);
+}
+
 /** A drift finding, after its belief's evidence has been run. */
-export function withEvidence(finding: Finding, verdict: Verdict, results: EvidenceResult[]): Finding {
+export function withEvidence(
+  finding: Finding,
+  beliefs: BeliefSet,
+  verdict: Verdict,
+  results: EvidenceResult[],
+): Finding {
   if (results.length === 0) return finding;
   const { belief } = verdict;
   const told = {
@@ -70,8 +88,7 @@ export function withEvidence(finding: Finding, verdict: Verdict, results: Eviden
     evidenceResults: results,
   };
   if (allHold(results)) {
-    // The change may lie in a tool's code, and then such a scenario has seen nothing of it.
-    const isUnseen = languageOf(finding.location.file) !== undefined && results.every(({ skipsTools }) => skipsTools);
+    const isUnseen = results.every((result) => mayHaveMissed(result, finding, beliefs));
     if (isExcusable(verdict) && !isUnseen) {
       const message = `${finding.message} Its evidence holds, and is declared sufficient.`;
       return { ...told, severity: "NONE", message, fix: `None is needed. To stop running it: ${finding.fix}` };
