@@ -149,7 +149,13 @@ impl Context {
         self.replay.finish(&Terminal::Completed { result: encode("the result", result) })
     }
 
-    pub(crate) fn perform<T: DeserializeOwned>(&mut self, kind: &str, id: &str, payload: Value, schema: Option<Value>) -> T {
+    pub(crate) fn perform<T: DeserializeOwned>(
+        &mut self,
+        kind: &str,
+        id: &str,
+        payload: Value,
+        schema: Option<Value>,
+    ) -> T {
         let request = Request { id: id.into(), kind: kind.into(), payload, output_schema: schema };
         decode(id, &self.replay.result_of(&request))
     }
