@@ -176,6 +176,14 @@ test("a drift finding has the fact diff, unless that is turned off or cannot be 
   expect(plain?.evidence).toBeUndefined();
 });
 
+test("in a large program the fact diff reads only the code around the change, and says so", async () => {
+  const filler = `import { shipping } from "./price.js";\nshipping(1, "eu");\n${"// padding\n".repeat(20_000)}`;
+  const [finding] = await graphFindings(hardCode(await shop({ "src/large.ts": filler }, "")));
+  expect(finding?.evidence?.[0]).toBe(
+    "facts: shipping: `region` no longer reaches the result; at least 2 callers pass it",
+  );
+});
+
 test("a file link to Bosatsu has the fact diff too", async () => {
   const source = "package Shop/Price\n\nexport ship\n\ndef ship(weight: Int, rate: Int) -> Int:\n  weight.add(rate)\n";
   const repo = await (await Repo.with({ "price.bosatsu": source })).govern("file:price.bosatsu");

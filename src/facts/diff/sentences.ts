@@ -7,6 +7,8 @@ import type { ChangedBinding, FactDiff } from "./diff.ts";
 const MAX_BINDINGS = 3;
 const MAX_CARDS = 3;
 const MAX_VALUE_LENGTH = 160;
+/** Those that say what a function does, and not what all of the program does with it. */
+const LOCAL_KINDS = ["literal-result", "identical-branches", "unused-param"];
 
 function isAt(
   place: CodeLocator,
@@ -27,8 +29,13 @@ export function changedAt(places: readonly CodeLocator[], diff: FactDiff, after:
     .slice(0, MAX_BINDINGS);
 }
 
-/** What a diff says of some symbols or files. */
-export function diffSentences(places: readonly CodeLocator[], diff: FactDiff, after: FactBase): string[] {
+/** What a diff says of some symbols or files. With `isPart`, only what the rest of the program cannot make false. */
+export function diffSentences(
+  places: readonly CodeLocator[],
+  diff: FactDiff,
+  after: FactBase,
+  isPart: boolean,
+): string[] {
   const changed = changedAt(places, diff, after);
   const isSaid = ({ kind, binding, param = "" }: Card): boolean =>
     kind === "unused-param" &&
@@ -36,16 +43,17 @@ export function diffSentences(places: readonly CodeLocator[], diff: FactDiff, af
   const cards = (label: string, all: FactDiff["introduced"]): string[] =>
     all
       .filter((card) => !card.otherwiseUnknown && !isSaid(card) && places.some((place) => isAt(place, after, card)))
+      .filter(({ kind }) => !isPart || LOCAL_KINDS.includes(kind))
       .slice(0, MAX_CARDS)
       .map(({ summary }) => `${label}: ${summary}`);
   return [
-    ...changed.flatMap((each) => bindingSentences(each, after)),
+    ...changed.flatMap((each) => bindingSentences(each, after, isPart)),
     ...cards("now", diff.introduced),
     ...cards("no longer", diff.removed),
   ];
 }
 
-function bindingSentences(changed: ChangedBinding, after: FactBase): string[] {
+function bindingSentences(changed: ChangedBinding, after: FactBase, isPart: boolean): string[] {
   const { binding, noLongerReaches, nowReaches, differsOn } = changed;
   const users = after.in(changed.package).bindings.find(({ name }) => name === binding)?.users ?? [];
   const passing = (param: string): string => {
@@ -60,7 +68,9 @@ function bindingSentences(changed: ChangedBinding, after: FactBase): string[] {
           users.some((user) => user.package === name && user.binding === (subject.binding ?? user.binding)),
         ),
     );
-    return callers.length === 0 ? "" : `; ${counted(callers.length, "caller passes", "callers pass")} it`;
+    return callers.length === 0
+      ? ""
+      : `; ${isPart ? "at least " : ""}${counted(callers.length, "caller passes", "callers pass")} it`;
   };
   const short = (text: string): string => excerpt(text, MAX_VALUE_LENGTH);
   return [
