@@ -65,6 +65,15 @@ export interface Variable {
   binding?: { name: string; endLine: number };
   /** Code that we cannot see may assign it, as with a script's global or a direct `eval` in its scope. */
   volatile?: boolean;
+  /** On a parameter whose type allows only these primitives. */
+  domain?: Domain;
+}
+
+/** Some constants, and perhaps every number or every text. */
+export interface Domain {
+  constants: Constant[];
+  numbers: boolean;
+  texts: boolean;
 }
 
 export interface Parameter {

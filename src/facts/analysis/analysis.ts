@@ -6,6 +6,9 @@ import { buildGraph, type Graph } from "./graph/build.ts";
 import { Changes } from "./heap/changes.ts";
 import { Heap } from "./heap/heap.ts";
 import { Results } from "./results.ts";
+import { Feasibility } from "./witness/feasibility.ts";
+import { HiddenCode } from "./witness/hidden.ts";
+import { Presumptions } from "./witness/presumptions.ts";
 
 /** What the card kinds ask their questions of. The graph and the heap are built at once, and the rest on demand. */
 export interface Analysis {
@@ -16,6 +19,7 @@ export interface Analysis {
   dispatcher: Dispatcher;
   results: Results;
   doubts: Doubts;
+  feasibility: Feasibility;
   influence: Influence;
 }
 
@@ -25,7 +29,8 @@ export function analyse(program: Program): Analysis {
   const changes = new Changes(graph, heap);
   const dispatcher = new Dispatcher(heap, graph.survey);
   const results = new Results(graph.survey, heap, changes, dispatcher);
-  const doubts = new Doubts(graph, dispatcher, results);
+  const feasibility = new Feasibility(new Presumptions(heap, changes, dispatcher, results));
+  const doubts = new Doubts(graph, dispatcher, results, feasibility);
   return {
     program,
     graph,
@@ -34,6 +39,7 @@ export function analyse(program: Program): Analysis {
     dispatcher,
     results,
     doubts,
-    influence: new Influence(graph, dispatcher, doubts),
+    feasibility,
+    influence: new Influence(graph, dispatcher, doubts, feasibility, new HiddenCode(graph, heap, results)),
   };
 }

@@ -8,6 +8,7 @@ import { isKnownOperator, VARIES } from "./operators.ts";
 import type { Results } from "./results.ts";
 import { variantOf } from "./tree.ts";
 import { differOnSomeTrial } from "./trials.ts";
+import type { Feasibility } from "./witness/feasibility.ts";
 
 const COMPARISONS = 60;
 const EQUALITIES = new Set(["===", "!==", "==", "!=", "eq_Int", "cmp_Int", "nullish"]);
@@ -26,6 +27,7 @@ export class Doubts {
     graph: Graph,
     private readonly dispatcher: Dispatcher,
     private readonly results: Results,
+    private readonly feasibility: Feasibility,
   ) {
     for (const { forks } of graph.units) {
       for (const fork of forks) for (const choice of fork.choices) this.forkOf.set(choice, fork);
@@ -98,6 +100,13 @@ export class Doubts {
     const [left, right] = [this.constantOf(a), this.constantOf(b)];
     if (left !== VARIES && right !== VARIES) return Object.is(left, right);
     const isArithmetic = (value: Value) => value.op === "compute" && isKnownOperator(value.key as string);
+    if (isArithmetic(a) || isArithmetic(b)) {
+      const isTyped = [a, b].every(({ inputs }) =>
+        inputs.every(({ op, variable }) => op !== "param" || variable?.domain),
+      );
+      const differ = isTyped ? this.feasibility.differ(a, b) : undefined;
+      if (differ !== undefined) return !differ;
+    }
     if (isArithmetic(a) || isArithmetic(b)) return !differOnSomeTrial(a, b, (x, y) => this.alike(x, y));
     if (a.op !== b.op || a.key !== b.key || a.variable !== b.variable || a.inputs.length !== b.inputs.length)
       return false;

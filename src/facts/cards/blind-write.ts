@@ -175,7 +175,8 @@ class Judge {
         stepAt(doubt, "it may depend on this"),
         writing,
       ]);
-    const summary = `${at.place.name ?? "A function"} overwrites ${name} with a value that owes nothing to a read of it.`;
+    const isCallback = at.place.unit && at.unit !== at.place.unit && at.unit.fn.mode !== "deferred";
+    const summary = `${isCallback ? "A callback in " : ""}${at.place.name ?? "A function"} overwrites ${name} with a value that owes nothing to a read of it.`;
     const trail = helper ? [writing, stepAt(helper.at, `writes ${name}`)] : [writing];
     return judged("holds", summary, trail, [...value.params, ...decision.params]);
   }

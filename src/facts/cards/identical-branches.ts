@@ -11,10 +11,13 @@ export function identicalBranches(analysis: Analysis): Site[] {
   );
 }
 
-function judge(fork: Fork, { doubts }: Analysis): Finding {
+function judge(fork: Fork, { doubts, feasibility }: Analysis): Finding {
   const { file } = fork.place.package;
   const trail = (note: string) => fork.expr.arms.slice(0, 3).map(({ body }) => ({ file, line: body.line, note }));
   const decided = decidedBy(fork);
+  // A call of a helper that only computes is no more than its result.
+  const isComputed = (value: Value) =>
+    value.op === "call" && feasibility.knowledge.helperOf(value)?.values.every(({ op }) => op !== "call");
   const jumps = fork.expr.arms.some(({ body }) => (body.op === "block" ? body.body.at(-1) : body)?.op === "exit");
   if (
     fork.same ||
@@ -27,7 +30,9 @@ function judge(fork: Fork, { doubts }: Analysis): Finding {
   const isUnproven =
     decided.length === 0
       ? !fork.folded
-      : decided.every((value) => (value.op === "phi" || value.op === "result") && doubts.mayBeEqual(value));
+      : decided.every(
+          (value) => isComputed(value) || ((value.op === "phi" || value.op === "result") && doubts.mayBeEqual(value)),
+        );
   if (isUnproven || doubts.armsMayBeAlike(fork)) {
     return {
       standing: "unknown",

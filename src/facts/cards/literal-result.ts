@@ -7,7 +7,7 @@ import { type Option, only } from "../analysis/results.ts";
 import { calleeName, innermost, stepAt, trailOf } from "../analysis/trails.ts";
 import { looksConstant } from "../analysis/trials.ts";
 import type { Site, TrailStep } from "../site.ts";
-import { namedUnits, parametersOf } from "./parameters.ts";
+import { namedUnits, parametersOf, unlessReplaced } from "./parameters.ts";
 import { type Finding, isMarkedUnused, siteIn } from "./sites.ts";
 
 const shown = ({ text }: Option) => excerpt(text as string, 40);
@@ -16,7 +16,7 @@ const unknown = (summary: string, trail: TrailStep[]): Finding => ({ standing: "
 
 export function literalResults(analysis: Analysis): Site[] {
   return namedUnits(analysis).map((unit) =>
-    siteIn(unit.place, unit.fn.line, "literal-result", {}, judge(unit, analysis)),
+    siteIn(unit.place, unit.fn.line, "literal-result", {}, unlessReplaced(unit, "holds", judge(unit, analysis))),
   );
 }
 
@@ -33,6 +33,9 @@ function judge(unit: Unit, analysis: Analysis): Finding {
   const error = errors.find(({ sure }) => sure) ?? errors[0];
   if (error?.sure && isReal(error, analysis))
     return fails("A path throws instead of returning.", [stepAt(innermost(error).at, "throws")]);
+  const parses = error && (error.at.expr as { throws?: boolean } | undefined)?.throws && error.at.inputs.every(isInput);
+  if (parses && analysis.feasibility.canPass(error.at.gate))
+    return fails("A path throws instead of returning.", [stepAt(error.at, `${error.at.key} throws for some inputs`)]);
   if (!literal) return unknown("It never returns.", here("no path returns"));
   if (error) {
     const { at } = innermost(error);
@@ -71,7 +74,7 @@ const isInput = (value: Value | undefined): boolean =>
   (value?.op === "get" && value.input(0).op !== "get" && isInput(value.input(0)));
 
 function whyNot(unit: Unit, options: Option[], analysis: Analysis): Finding {
-  const real = options.filter((option) => option.real);
+  const real = options.filter(({ real, at }) => real && analysis.feasibility.canPass(at.gate));
   const first = real.find(({ text }) => text !== undefined);
   const second = real.find(({ text }) => text !== undefined && text !== first?.text);
   if (first && second)
@@ -97,7 +100,8 @@ function whyNot(unit: Unit, options: Option[], analysis: Analysis): Finding {
     if (reason) return fails(`The result ${reason.note}.`, [reason]);
   }
   const thrown = unit.values.find(
-    ({ op, catcher, gate }) => op === "throw" && !catcher && !analysis.results.isDoubtful(gate),
+    ({ op, catcher, gate }) =>
+      op === "throw" && !catcher && !analysis.results.isDoubtful(gate) && analysis.feasibility.canPass(gate),
   );
   if (thrown) return fails("A path throws instead of returning.", [stepAt(thrown, "throws")]);
   const lost = options.find(({ text }) => text === undefined) ?? options[0];
@@ -136,15 +140,17 @@ function variesBecause(value: Value, analysis: Analysis, depth: number): TrailSt
   if (isChanged)
     return stepAt(value, `comes from ${value.variable?.name ?? value.key}, which can hold different values`);
   const passesOn =
-    value.op === "record" || (value.op === "compute" && PASSING.has(value.key as string) && !looksConstant(value));
-  for (const input of passesOn && depth < 3 ? value.inputs : []) {
+    value.op === "record" ||
+    (value.op === "phi" && value.key !== undefined && value.inputs[0]?.op === "compute") ||
+    (value.op === "compute" && PASSING.has(value.key as string) && analysis.feasibility.canVary(value));
+  for (const input of passesOn && depth < 4 ? value.inputs : []) {
     const reason = variesBecause(input, analysis, depth + 1);
     if (reason) return reason;
   }
   return undefined;
 }
 
-const PASSING = new Set(["+", "-", "*", "/", "neg", "concat"]);
+const PASSING = new Set(["+", "-", "*", "/", "neg", "concat", "Math.floor", "Math.round", "Math.ceil"]);
 
 function interestOf(unit: Unit, { influence, heap, dispatcher }: Analysis): number {
   const params = parametersOf(unit).filter(({ name }) => !isMarkedUnused(name));

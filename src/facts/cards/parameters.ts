@@ -1,6 +1,7 @@
 import type { Analysis } from "../analysis/analysis.ts";
 import type { Outcome } from "../analysis/flow/summaries.ts";
 import type { Unit, Value } from "../analysis/graph/values.ts";
+import type { Finding } from "./sites.ts";
 
 /** A parameter that claims can name: one that the source names, or a variable that a destructured one binds. */
 export interface NamedParameter {
@@ -29,6 +30,21 @@ export function parametersOf(unit: Unit): NamedParameter[] {
 
 /** The functions that are bindings. */
 export const namedUnits = ({ graph }: Analysis): Unit[] => graph.units.filter((unit) => unit.place.unit === unit);
+
+/** What is true of every call of a function need not be true of its name, if that is later given another. */
+export function unlessReplaced(
+  { place, package: owner }: Unit,
+  universal: Finding["standing"],
+  finding: Finding,
+): Finding {
+  if (!place.isReassigned || finding.standing !== universal) return finding;
+  const trail = [{ file: owner.file, line: place.line, note: "its first value" }];
+  return {
+    standing: "unknown",
+    summary: `${place.name} is assigned again, so a call of it can run other code.`,
+    trail,
+  };
+}
 
 /** The outcome that best shows a use: a certain one if there is one, and the result before others. */
 export function bestOf(outcomes: readonly Outcome[]): Outcome | undefined {

@@ -3,13 +3,19 @@ import type { Outcome } from "../analysis/flow/summaries.ts";
 import type { Unit, Value } from "../analysis/graph/values.ts";
 import { endOf, trailOf } from "../analysis/trails.ts";
 import type { Site } from "../site.ts";
-import { bestOf, type NamedParameter, namedUnits, parametersOf } from "./parameters.ts";
+import { bestOf, type NamedParameter, namedUnits, parametersOf, unlessReplaced } from "./parameters.ts";
 import { type Finding, siteIn } from "./sites.ts";
 
 export function reaches(analysis: Analysis): Site[] {
   return namedUnits(analysis).flatMap((unit) =>
     parametersOf(unit).map((param) =>
-      siteIn(unit.place, param.line, "reaches", { param: param.name }, judge(unit, param, analysis)),
+      siteIn(
+        unit.place,
+        param.line,
+        "reaches",
+        { param: param.name },
+        unlessReplaced(unit, "fails", judge(unit, param, analysis)),
+      ),
     ),
   );
 }

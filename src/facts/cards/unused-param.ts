@@ -2,13 +2,19 @@ import type { Analysis } from "../analysis/analysis.ts";
 import { FIRST_ARGUMENT, isCall, type Unit, type Value } from "../analysis/graph/values.ts";
 import { calleeName, endOf, stepAt, trailOf } from "../analysis/trails.ts";
 import type { Site } from "../site.ts";
-import { bestOf, type NamedParameter, namedUnits, parametersOf } from "./parameters.ts";
+import { bestOf, type NamedParameter, namedUnits, parametersOf, unlessReplaced } from "./parameters.ts";
 import { type Finding, isMarkedUnused, siteIn } from "./sites.ts";
 
 export function unusedParams(analysis: Analysis): Site[] {
   return namedUnits(analysis).flatMap((unit) =>
     parametersOf(unit).map((param) =>
-      siteIn(unit.place, param.line, "unused-param", { param: param.name }, judge(unit, param, analysis)),
+      siteIn(
+        unit.place,
+        param.line,
+        "unused-param",
+        { param: param.name },
+        unlessReplaced(unit, "holds", judge(unit, param, analysis)),
+      ),
     ),
   );
 }

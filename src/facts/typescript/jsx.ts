@@ -9,7 +9,7 @@ import { meaningOfName, readMeaning } from "./references.ts";
 type Jsx = ts.JsxElement | ts.JsxSelfClosingElement | ts.JsxFragment;
 
 /** Signs that code looks into elements, and so may read props that their component does not. */
-const INSPECTION = /(?<!\bthis)\.props\b|\{\s*props\s*\}\s*=(?!>)|\bcloneElement\b|\bChildren\./;
+const INSPECTION = /(?<!\bthis|\.\.)\.props\b|\{\s*props\s*\}\s*=(?!>)|\bcloneElement\b|\bChildren\./;
 const inspections = new WeakMap<object, boolean>();
 
 /** An element of a function component is a call of it. Whatever is rendered goes to the framework. */

@@ -67,6 +67,7 @@ export function declareName(place: Place, name: ts.Identifier): VariableMeaning 
   const { ts } = world;
   if (ts.isVariableDeclaration(declaration) || ts.isParameter(declaration) || ts.isBindingElement(declaration))
     variable.type = world.types.ofDeclaration(name, module);
+  if (variable.type?.primitive && ts.isParameter(declaration)) variable.domain = world.types.domainOf(declaration);
   const meaning: VariableMeaning = { kind: "variable", variable, declaration };
   scope.names.set(name.text, meaning);
   return meaning;
@@ -127,7 +128,8 @@ export function declareBody(place: Place, statements: readonly ts.Statement[]): 
       if (isBlockScoped(ts, node) || hasModifier(node.parent, ts.SyntaxKind.DeclareKeyword)) return;
       const isOutermost = depth === 1 && ts.isVariableStatement(node.parent);
       for (const { name, initializer } of node.declarations)
-        for (const each of boundNames(ts, name)) hoist(each, isOutermost && initializer !== undefined);
+        for (const each of boundNames(ts, name))
+          hoist(each, isOutermost && initializer !== undefined && !isReadEarly(ts, each, initializer, statements));
     } else if (ts.isFunctionDeclaration(node)) {
       if (depth > 0 && node.name && place.module.isSloppy) hoist(node.name, false);
     } else if (
@@ -140,6 +142,24 @@ export function declareBody(place: Place, statements: readonly ts.Statement[]): 
   };
   for (const statement of statements) visit(statement, 0);
 }
+
+/** Whether a statement before `var name = literal` mentions the name, or calls a function that does. */
+function isReadEarly(ts: Compiler, name: ts.Identifier, value: ts.Expression, all: readonly ts.Statement[]): boolean {
+  if (!ts.isLiteralExpression(value) && value.kind !== ts.SyntaxKind.TrueKeyword) return false;
+  const functions = all.filter(ts.isFunctionDeclaration);
+  const entered = new Set<ts.Node>();
+  const reads = (node: ts.Node): boolean => {
+    if (ts.isIdentifier(node)) return node.text === name.text;
+    if (ts.isFunctionLike(node)) return false;
+    const called = ts.isCallExpression(node) && ts.isIdentifier(node.expression) ? node.expression.text : undefined;
+    const body = called === undefined ? undefined : functions.find((each) => each.name?.text === called)?.body;
+    if (body && !entered.has(body) && entered.add(body) && reads(body)) return true;
+    return ts.forEachChild(node, reads) === true;
+  };
+  return all.slice(0, MOST_EARLY_STATEMENTS).some((statement) => statement.end <= name.pos && reads(statement));
+}
+
+const MOST_EARLY_STATEMENTS = 50;
 
 function isTypeOnly(ts: Compiler, node: ts.Node): boolean {
   return ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);

@@ -1,5 +1,5 @@
 import type ts from "typescript-api";
-import type { Struct, Type } from "../form.ts";
+import type { Domain, Struct, Type } from "../form.ts";
 import { PRIMITIVE } from "./builder.ts";
 import type { World } from "./context.ts";
 import type { Module } from "./modules.ts";
@@ -32,6 +32,28 @@ export class Types {
 
   ofDeclaration(name: ts.Node, module: Module): Type | undefined {
     return this.of(this.world.checker.getTypeAtLocation(name), module);
+  }
+
+  /** The values that a parameter can be given, if its written type allows only plain primitives. */
+  domainOf(parameter: ts.ParameterDeclaration): Domain | undefined {
+    const { ts, checker } = this.world;
+    if (!parameter.type) return undefined;
+    const type = checker.getTypeFromTypeNode(parameter.type);
+    const domain: Domain = { constants: [], numbers: false, texts: false };
+    // Without strictNullChecks, the checker drops these from a union.
+    const isOptional = parameter.questionToken || parameter.initializer;
+    if (isOptional || !checker.getNullableType(type, ts.TypeFlags.Null).isUnion())
+      domain.constants.push(undefined, null);
+    for (const each of type.isUnion() ? type.types : [type]) {
+      if (each.isStringLiteral() || each.isNumberLiteral()) domain.constants.push(each.value);
+      else if (each.flags & ts.TypeFlags.BooleanLiteral) domain.constants.push(checker.typeToString(each) === "true");
+      else if (each.flags & ts.TypeFlags.Undefined) domain.constants.push(undefined);
+      else if (each.flags & ts.TypeFlags.Null) domain.constants.push(null);
+      else if (each.flags & ts.TypeFlags.Number) domain.numbers = true;
+      else if (each.flags & ts.TypeFlags.String) domain.texts = true;
+      else return undefined;
+    }
+    return domain;
   }
 
   /** The type that a literal's context expects. */

@@ -8,7 +8,7 @@ import { Repo } from "../../support/repo.ts";
 
 export async function examineTypeScript(files: Record<string, string>, state = { read: [], write: [] }) {
   const { cwd: root } = await Repo.with(files);
-  const typescript = Object.keys(files).filter((file) => /\.[jt]sx?$/.test(file));
+  const typescript = Object.keys(files).filter((file) => /\.[cm]?[jt]sx?$/.test(file));
   return examine(lowerTypeScript(openTypeScript({ root, typescript }, { state })));
 }
 
@@ -37,25 +37,25 @@ interface Expected {
   true?: string[];
   false?: string[];
 }
-export type Case = [name: string, source: string, expected: Expected];
+/** A case of several files is a folder of its own, and its facts are about the first file. */
+export type Case = [name: string, source: string | Record<string, string>, expected: Expected];
 
 const ALLOWED = { holds: ["holds"], fails: ["fails"], true: ["holds", "unknown"], false: ["fails", "unknown", "none"] };
 
 /** One test for each case. They are files of one program, so that the compiler starts once. */
 export function testCases(language: "typescript" | "bosatsu", cases: Case[], state?: object): void {
-  const fileOf = (index: number) => `case${index}.${language === "bosatsu" ? "bosatsu" : "ts"}`;
   const IO = "from Trueup/IO import IO, Cell, pure, flat_map, named_cell, read, write, serve\n";
-  const files = Object.fromEntries(
-    cases.map(([, source], index) => [
-      fileOf(index),
-      language === "bosatsu" ? `package Case${index}\n${IO}\n${source}\n` : `${source}\nexport {};\n`,
-    ]),
-  );
+  const filesOf = cases.map(([, source], index): [string, string][] => {
+    if (typeof source !== "string") return Object.entries(source).map(([path, text]) => [`case${index}/${path}`, text]);
+    if (language === "bosatsu") return [[`case${index}.bosatsu`, `package Case${index}\n${IO}\n${source}\n`]];
+    return [[`case${index}.ts`, `${source}\nexport {};\n`]];
+  });
+  const files = Object.fromEntries(filesOf.flat());
   let packages: PackageFacts[] | undefined;
   for (const [index, [name, , expected]] of cases.entries()) {
     test(name, { timeout: 120_000 }, async () => {
       packages ??= language === "bosatsu" ? examineBosatsu(files) : await examineTypeScript(files, state as never);
-      const facts = packages.find(({ file }) => file === fileOf(index)) as PackageFacts;
+      const facts = packages.find(({ file }) => file === filesOf[index]?.[0]?.[0]) as PackageFacts;
       const wrong = Object.entries(expected).flatMap(([wanted, list]) =>
         list.flatMap((fact: string) => {
           const sites = sitesOf(facts, fact);
@@ -65,7 +65,7 @@ export function testCases(language: "typescript" | "bosatsu", cases: Case[], sta
             : `${fact}: ${standingOf(sites)}, not ${wanted}. ${why}`;
         }),
       );
-      expect(wrong).toEqual([]);
+      expect(wrong, wrong.join("\n")).toEqual([]);
     });
   }
 }

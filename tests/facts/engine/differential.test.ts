@@ -79,6 +79,12 @@ function isDisproved(
     return pairs(() => ({ flip: location.line })).some(([a, b]) => isAlone && a.seen !== b.seen);
   if (kind === "detached-read")
     return pairs(() => ({ disturb: location.line })).some(([a, b]) => isAlone && a.seen !== b.seen);
+  if (kind === "discarded-argument") {
+    // Whatever this caller passes, no value for the parameter changes what the callee does.
+    const callee = subject.callee as string;
+    if (!/^f\d$/.test(callee)) return undefined;
+    return trials.some((trial) => run(callee, trial).seen !== run(callee, { ...trial, ...varyParam(trial) }).seen);
+  }
   if (isInner) return undefined;
   if (kind === "unused-param") return pairs(varyParam).some(([a, b]) => a.seen !== b.seen);
   if (kind === "reaches")
@@ -138,7 +144,8 @@ test("no run of a generated program contradicts a fact about it", { timeout: 3_6
         // `reaches` failing says that the parameter changes no result, which a run can disprove.
         const isUniversal = site.standing === (site.kind === "reaches" ? "fails" : "holds");
         const hasWitness =
-          site.standing === "fails" && ["unused-param", "literal-result", "dead-field"].includes(site.kind);
+          site.standing === "fails" &&
+          ["unused-param", "discarded-argument", "literal-result", "dead-field"].includes(site.kind);
         const disproved = isUniversal || hasWitness ? isDisproved(site, sites, runner, trials, source) : undefined;
         if (disproved === undefined) continue;
         if (isUniversal) checked.set(site.kind, (checked.get(site.kind) ?? 0) + 1);
@@ -152,7 +159,7 @@ test("no run of a generated program contradicts a fact about it", { timeout: 3_6
     }
   }
   expect(wrong.sort((a, b) => a.length - b.length).slice(0, 3)).toEqual([]);
-  expect([...checked].filter(([, count]) => count > 0).length).toBe(7);
+  expect([...checked].filter(([, count]) => count > 0).length).toBe(8);
   // A path in the code can be one that no input takes, so not every witness shows in a run.
   expect(witnesses.seen / witnesses.claimed).toBeGreaterThan(0.75);
 });

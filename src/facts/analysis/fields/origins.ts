@@ -1,6 +1,7 @@
 import { ELEMENT, type Struct, type Type } from "../../form.ts";
 import type { Analysis } from "../analysis.ts";
 import { FIRST_ARGUMENT, RECEIVER, spreadFrom, type Unit, type Value } from "../graph/values.ts";
+import type { Callees } from "../heap/calls.ts";
 import { isDeep, type Reader } from "./readers.ts";
 import { forEachInside, withBases } from "./types.ts";
 
@@ -72,7 +73,7 @@ export function serialisesItself(struct: Struct, { heap }: Analysis): boolean {
   return false;
 }
 
-export const hasOwnSerialiser = (value: Value, { heap }: Analysis) =>
+export const hasOwnSerialiser = (value: Value, { heap }: Pick<Analysis, "heap">) =>
   heap
     .thingsOf(value)
     .some((thing) => thing.defines?.has("toJSON") || thing.parents?.some((parent) => parent.defines?.has("toJSON")));
@@ -93,7 +94,7 @@ function typesAt(type: Type, keys: Chain<string> | undefined): Type[] {
   return fields.flatMap((field) => (field.type ? typesAt(field.type, keys.rest) : []));
 }
 
-function sourcesOf(origin: Origin, reader: Reader, { graph, heap, dispatcher }: Analysis): Origin[] {
+function sourcesOf(origin: Origin, reader: Reader, { graph, heap, dispatcher, changes }: Analysis): Origin[] {
   const { value, keys, entered, left } = origin;
   const to = (next: Value): Origin => ({ ...origin, value: next });
   switch (value.op) {
@@ -110,15 +111,37 @@ function sourcesOf(origin: Origin, reader: Reader, { graph, heap, dispatcher }: 
     case "get": {
       const isPlaced = value.expr?.op === "get" && value.expr.position !== undefined;
       if (value.key === undefined || isPlaced || itemsOf(keys).length > 3) return [];
-      return [{ ...origin, value: value.input(0), keys: { item: value.key, rest: keys } }];
+      const object = value.input(0);
+      const replaced = lastSetBefore(value);
+      return [replaced ? to(replaced.input(1)) : { ...origin, value: object, keys: { item: value.key, rest: keys } }];
     }
-    case "record":
-      return (value.entries ?? []).flatMap((entry, index) => {
+    case "construct": {
+      const sets = keys && dispatcher.only(value)?.receiver?.eachUser();
+      const given = [...(sets || [])].findLast((set) => set.op === "set" && set.key === keys?.item);
+      if (given?.input(0).op !== "receiver" || itemsOf(entered).includes(value)) return [];
+      return [{ ...origin, value: given.input(1), keys: keys?.rest, entered: { item: value, rest: entered } }];
+    }
+    case "record": {
+      // A top-level list is made once, so what any code adds to it is in this very list.
+      const isFilled = keys?.item === ELEMENT && value.constant === "list";
+      const added = (isFilled ? changes.addedTo(value) : [])
+        .filter((set) =>
+          set.unit === reader.at.unit ? set.id < reader.at.id : set.unit === value.unit || !value.unit.parent,
+        )
+        .map((set) => ({
+          ...origin,
+          value: set.input(1),
+          keys: keys?.rest,
+          entered: set.unit === value.unit ? entered : undefined,
+        }));
+      const written = (value.entries ?? []).flatMap((entry, index) => {
         const input = value.input(index);
         if (entry.kind === "spread") return value.constant === "list" ? [to(input)] : [];
         if (entry.kind !== "field" || (keys ? keys.item !== entry.name : !isDeep(reader))) return [];
         return [{ ...origin, value: input, keys: keys?.rest }];
       });
+      return [...written, ...added];
+    }
     case "closure":
       return reader.how === "served" && value.target?.fn.mode === "deferred" ? [to(value.target.result)] : [];
     case "library":
@@ -148,7 +171,7 @@ function sourcesOf(origin: Origin, reader: Reader, { graph, heap, dispatcher }: 
       }
       const callers = (heap.callers.get(unit) ?? [])
         .slice(0, MOST_CALLERS)
-        .filter((call) => dispatcher.only(call) === unit);
+        .filter((call) => dispatcher.only(call) === unit || runsOnly(heap.calleesOf(call)));
       return callers.flatMap((call) => {
         const argument = itemsOf(left).includes(call) ? undefined : argumentFor(call, value);
         return argument ? [{ ...origin, value: argument, left: { item: call, rest: left } }] : [];
@@ -157,6 +180,23 @@ function sourcesOf(origin: Origin, reader: Reader, { graph, heap, dispatcher }: 
     default:
       return [];
   }
+}
+
+const runsOnly = ({ units, open }: Callees) => units.length === 1 && !open;
+
+/** The assignment in the same function that certainly gave a field the value which this read finds. */
+function lastSetBefore(get: Value): Value | undefined {
+  const object = get.input(0);
+  if (get.key === ELEMENT || (object.op !== "record" && object.op !== "load")) return undefined;
+  const isSame = (other: Value) => other === object || (other.op === "load" && other.variable === object.variable);
+  const { values, entry } = get.unit;
+  const end = values.length > MOST_STEPS ? 0 : values.indexOf(get);
+  return values
+    .slice(0, Math.max(end, 0))
+    .findLast(
+      ({ op, key, inputs, gate }) =>
+        op === "set" && key === get.key && isSame(inputs[0] as Value) && (gate === get.gate || gate === entry),
+    );
 }
 
 /** What a call passes for one of its callee's inputs, if that is a single value. */

@@ -12,6 +12,14 @@ const MOST_BESIDE_UNSEEN = 3;
 /** Where influence enters a function that is called. */
 type Entrance = (unit: Unit) => { start: Value; path: Path; sure: boolean }[];
 
+/** Whether a call runs a method of an object that the caller supplies, which can really be unseen code. */
+function isSupplied(call: Value): boolean {
+  let holder = call.input(CALLEE);
+  if (holder.op !== "get") return false;
+  while (holder.op === "get" || holder.op === "call") holder = holder.input(0);
+  return holder.op === "param" || holder.op === "receiver" || holder.op === "captured";
+}
+
 /** Carries influence through calls, by the summaries of what they run. The step is at a call or an accessor's use. */
 export class Calls {
   constructor(
@@ -112,8 +120,8 @@ export class Calls {
     const isBlurred = open && !call.unit.package.pure && units.length > (step.sure ? MOST_BESIDE_UNSEEN : 0);
     if (isBlurred || units.length > (step.sure ? MOST_CALLEES : MOST_BESIDE_UNSEEN)) {
       // So many functions can run, besides unseen ones, that this is a callback in all but name.
-      if (isBlurred && units.some((unit) => entrance(unit).some(({ start }) => start.users.length > 0)))
-        step.end("effect");
+      const takes = (unit: Unit) => entrance(unit).some(({ start }) => start.users.length > 0);
+      if (isBlurred && (isSupplied(call) ? units.some(takes) : units.every(takes))) step.end("effect");
       step.lose();
       return;
     }
@@ -128,8 +136,8 @@ export class Calls {
       for (const { start, path, sure } of entrance(unit)) {
         step.all.listen(start, path, context, (outcome) => {
           if (outcome.kind === "result" && !givesResult) return;
-          if (outcome.kind !== "result" && perhapsIgnoring.delete(unit) && perhapsIgnoring.size === 0)
-            step.end("effect");
+          const isUse = outcome.kind !== "result" && (outcome.sure || isSupplied(call));
+          if (isUse && perhapsIgnoring.delete(unit) && perhapsIgnoring.size === 0) step.end("effect");
           const isSure = sure && outcome.sure;
           if ((!isSure && summary.isSaturated) || !step.all.spend(summary, step.reach)) return;
           if (isSure && unproven.delete(unit) && unproven.size === 0) {
@@ -149,7 +157,9 @@ export class Calls {
       return;
     }
     step.if(units.length === 0).end("effect");
-    if (givesResult) step.if(call.unit.package.pure === true).flow();
+    // A caller is free to pass a callback whose result depends on its argument.
+    const isFree = callback && step.path.isWhole && this.dispatcher.isSuppliedFromOutside(call);
+    if (givesResult) step.if(call.unit.package.pure === true || isFree).flow();
     const perhaps = step.if(false);
     perhaps.end("store");
     if (call.unit.package.pure) return;

@@ -59,6 +59,11 @@ export class Dispatcher {
     return { units, open, callback: false, eachIsReal: callee.op === "load" || isThis };
   }
 
+  /** Whether a call runs a parameter for which the program itself passes no function. */
+  isSuppliedFromOutside(call: Value): boolean {
+    return this.isParameter(call.input(CALLEE)) && this.heap.calleesOf(call).units.length === 0;
+  }
+
   /** The one function that a call runs, whoever calls its caller. */
   only(call: Value): Unit | undefined {
     const { units, open } = this.of(call);

@@ -3,6 +3,9 @@ import type { Doubts } from "../doubts.ts";
 import type { Graph } from "../graph/build.ts";
 import { allEqual } from "../graph/cursor.ts";
 import { CONTROLS, PERHAPS, PERHAPS_CONTROLS, type Value } from "../graph/values.ts";
+import { VARIES } from "../operators.ts";
+import type { Feasibility } from "../witness/feasibility.ts";
+import type { HiddenCode } from "../witness/hidden.ts";
 import { Calls } from "./calls.ts";
 import { type Dispatcher, NO_CONTEXT } from "./dispatch.ts";
 import { intoCompute, intoHas, intoRecord, intoSet, isOverwritten, outOfObject, traceChange } from "./objects.ts";
@@ -15,6 +18,10 @@ const SPARE_STEPS = 250_000;
 /** These hold an object instead of looking at it, so they see a change that is made to it later. */
 const HOLDERS = new Set(["record", "closure", "phi", "shared", "class", "set", "store"]);
 
+const COMPUTED = new Set(["compute", "phi", "call"]);
+/** Equal computations from several arms are kept as one, under the gate of the first. */
+const UNGATED = new Set(["compute", "record", "get", "join", "gate", "shared"]);
+
 /** Follows what a value influences, forwards and through calls. It misses nothing, and says which paths are certain. */
 export class Influence {
   private readonly summaries: Summaries;
@@ -24,6 +31,8 @@ export class Influence {
     private readonly graph: Graph,
     private readonly dispatcher: Dispatcher,
     private readonly doubts: Doubts,
+    private readonly feasibility: Feasibility,
+    private readonly hidden: HiddenCode,
   ) {
     this.summaries = new Summaries(graph.size * STEPS_PER_VALUE + SPARE_STEPS, (summary, reach) =>
       this.spread(summary, reach),
@@ -39,6 +48,7 @@ export class Influence {
   private spread(summary: Summary, reach: Reach): void {
     const { value, path, since } = reach;
     const { closed } = summary.context;
+    if (reach.sure && reach.from && !this.isMoved(reach)) reach.sure = false;
     if (reach.change) traceChange(new Step(this.summaries, summary, reach, value, reach.sure), this.dispatcher);
     const { users } = value;
     const mayBeOverwritten = reach.sure && typeof path.first === "string" && users.length < 200;
@@ -49,10 +59,29 @@ export class Influence {
       if (how === PERHAPS || how === PERHAPS_CONTROLS) sure = false;
       else if (since > user.id && !user.inLoop && !HOLDERS.has(user.op)) sure = false;
       else if (mayBeOverwritten && isOverwritten(value, path.first, since, user)) sure = false;
+      else if (sure) sure = this.isFeasible(reach, user, how);
       const step = new Step(this.summaries, summary, reach, user, sure);
+      if (path.isWhole && this.hidden.mayRunAt(user)) step.lose();
       if (how === CONTROLS || how === PERHAPS_CONTROLS) this.control(step);
       else this.use(step, how);
     }
+  }
+
+  /** Whether the value that influence has come to really changes with it, as `x - x` does not. */
+  private isMoved(reach: Reach): boolean {
+    const { value } = reach;
+    if (value.op === "get" && !reach.change) return this.feasibility.knowledge.presumed(value) === VARIES;
+    return !COMPUTED.has(value.op) || this.feasibility.canMove(reach, value);
+  }
+
+  /** Whether some input leads to this use. */
+  private isFeasible(reach: Reach, user: Value, how: number): boolean {
+    const { feasibility } = this;
+    if (user.op === "result" && !feasibility.canMove(reach, user)) return false;
+    const isMerge = user.op === "phi" || user.op === "result";
+    if (!isMerge && UNGATED.has(user.op)) return true;
+    const gate = !isMerge ? user.gate : user.gates ? user.gates[how] : user.inLoop ? reach.value.gate : undefined;
+    return feasibility.canPass(gate) && feasibility.canFollow(reach, gate);
   }
 
   /** The influence decides whether `at` happens, or which of its inputs it is. */
@@ -138,10 +167,13 @@ export class Influence {
         if (index === 0) intoHas(step);
         else step.if(path.isWhole).flow();
         break;
-      case "set":
-        if (index === 1 || (isValueItself && !reach.change)) intoSet(step.if(index === 1 || path.isWhole), index === 1);
+      case "set": {
+        // A setter takes the place of the field.
+        const stores = step.if((index === 1 || path.isWhole) && this.dispatcher.of(at).units.length === 0);
+        if (index === 1 || (isValueItself && !reach.change)) intoSet(stores, index === 1);
         if (index < 2) this.calls.intoAccessor(step, index === 1);
         break;
+      }
       case "call":
       case "construct":
         this.calls.asInput(step, index);
@@ -188,9 +220,11 @@ export class Influence {
     }
     // Serialising a function does not run it.
     const isLookedUp = use === "elements" && gives === "primitive" && path.rest?.isWhole === true;
+    const isHidden = !path.isWhole && !effect && isDeep && this.hidden.serialisesItself(step.at.input(index));
     const seen = step.if(
-      path.isWhole || isLookedUp || (isDeep && (use === "served" || typeof path.first !== "object")),
+      path.isWhole || isLookedUp || (isDeep && !isHidden && (use === "served" || typeof path.first !== "object")),
     );
+    if (path.first === "toJSON") step.lose();
     seen.flow();
     if (effect) seen.end("effect");
     if (throws || step.at.catcher) seen.if(throws === true).raise();
@@ -202,15 +236,7 @@ function isShutOut(user: Value, how: number, used: Value, closed: ReadonlySet<Va
   if (user.op === "phi" || user.op === "result") {
     return how >= 0 ? closed.has(user.gates?.[how] as Value) : closed.has(used);
   }
-  // Equal computations from several arms are kept as one, under the gate of the first.
-  return user.op !== "compute" &&
-    user.op !== "record" &&
-    user.op !== "get" &&
-    user.op !== "join" &&
-    user.op !== "gate" &&
-    user.op !== "shared"
-    ? closed.has(user.gate as Value)
-    : closed.has(user);
+  return closed.has(UNGATED.has(user.op) ? user : (user.gate as Value));
 }
 
 function isCertainOption(phi: Value, index: number, { value, since }: Reach): boolean {

@@ -21,14 +21,25 @@ export function intoRecord(step: Step, index: number): void {
   const { since } = step.reach;
   const isReplaced = (name: Part | undefined) =>
     name !== ELEMENT && entries.some((later, at) => at > index && later.kind === "field" && later.name === name);
+  const isSpreadOver = (name: Part | undefined) =>
+    record.constant !== "list" &&
+    record.inputs.some(
+      (later, at) =>
+        at > index &&
+        entries[at]?.kind === "spread" &&
+        later.entries?.some((each) => "name" in each && each.name === name),
+    );
   if (!entry || entry.kind === "key") step.flow();
   else if (entry.kind === "computed") step.flow(step.under(SOME_KEY), record, since);
-  else if (entry.kind === "field") step.flow(step.under(entry.position ?? entry.name), record, since);
+  else if (entry.kind === "field")
+    step
+      .if(!isSpreadOver(entry.name) && !isReplaced(entry.name))
+      .flow(step.under(entry.position ?? entry.name), record, since);
   else if (entry.kind === "parent") step.if(path.isWhole).flow(path, record, since);
   else if (entry.kind !== "spread") step.flow(step.all.buried, record, since);
   else if (typeof path.first === "number") step.flow(step.under(ADDED, path.rest));
   else if (typeof path.first !== "string" || !(isReplaced(path.first) || entry.except?.includes(path.first))) {
-    step.if(since <= record.id).flow(path);
+    step.if(since <= record.id && !isSpreadOver(path.first)).flow(path);
   }
 }
 
@@ -55,7 +66,24 @@ function findsElement(get: Value, part: Part | undefined): boolean {
   if (position !== undefined) {
     return position === part && ![...get.input(0).eachUser()].some((user) => user.op === "set" && user.id < get.id);
   }
-  return !literalKey && (get.inLoop || part !== ADDED);
+  return !literalKey && (get.inLoop || part !== ADDED || isOnlyAddition(get));
+}
+
+/** Whether this looks up, in a map that starts empty, the one key that is ever set. */
+function isOnlyAddition(get: Value): boolean {
+  const list = get.input(0);
+  if (list.constant !== "list" || list.entries?.some((entry) => !("name" in entry) || entry.name === ELEMENT))
+    return false;
+  const users = [...list.eachUser()];
+  const [added, ...others] = users.filter(({ op }) => op === "set");
+  if (!added || others.length > 0 || users.some(({ op }) => op !== "set" && op !== "get" && op !== "compute"))
+    return false;
+  const test = get.gate?.op === "gate" ? get.gate.input(0).inputs[0] : undefined;
+  if (test?.key !== "Map.get") return false;
+  const [stored, sought] = [added.input(1).inputs[0], test.input(2)];
+  return (
+    stored === sought || (stored?.op === "literal" && sought.op === "literal" && stored.constant === sought.constant)
+  );
 }
 
 /** Whether the object is a literal that gives this key itself, whatever else is spread into it. */
@@ -78,7 +106,7 @@ export function intoCompute(step: Step): void {
   const { path, at } = step;
   const operator = at.key as string;
   if (!path.isWhole && (isShallow(operator) || operator === "await") && !path.buried) return;
-
+  if (path.first === "toString" || path.first === "valueOf") step.lose();
   const looksAtIt =
     path.isWhole || (isElement(path.first) && path.rest?.isWhole === true && TAKES_ELEMENTS.test(operator));
   const seen = step.if(looksAtIt && !cancelsOut(at));
@@ -126,6 +154,8 @@ export function traceChange(step: Step, dispatcher: Dispatcher): void {
       for (const input of object.inputs) step.if(object.key !== "interrupted").change(input, path, change, since);
       break;
     case "record":
+      // Outside strict mode, the elements of `arguments` are the parameters themselves.
+      if (!object.expr && object.constant === "list") step.lose();
       if (change === "part") intoPartOfRecord(step, object);
       break;
     case "closure":
@@ -166,9 +196,22 @@ function howMade(call: Value, dispatcher: Dispatcher): "fresh" | "existing" | "u
   return returned.every(isState) ? "existing" : "unknown";
 }
 
+/** `length = 0`, or a call of `pop`, `shift` or `clear`, that happens whenever one of the gates passes. */
+function empties({ op, key, gate }: Value, gates: (Value | undefined)[]): boolean {
+  if (op !== "set") return false;
+  if (key === "length") return gates.includes(gate);
+  const method = gate?.op === "gate" && gates.includes(gate.input(1)) ? gate.input(0).inputs[0]?.key : undefined;
+  return /\.(pop|shift|clear)$/.test(method ?? "");
+}
+
 /** Whether a later `set` on the same object replaces the influence before `user` sees it. */
 export function isOverwritten(object: Value, part: Part | undefined, since: number, user: Value): boolean {
-  if (typeof part !== "string" || isElement(part)) return false;
+  if (typeof part !== "string") return false;
+  if (isElement(part))
+    return (
+      since > 0 &&
+      [...object.eachUser()].some((set) => set.id > since && set.id < user.id && empties(set, [user.gate, object.gate]))
+    );
   for (let index = 0; index < object.users.length; index += 2) {
     const set = object.users[index] as Value;
     if (set.op !== "set" || object.users[index + 1] !== 0 || set.key !== part) continue;

@@ -44,6 +44,7 @@ export class Survey {
       main.place = { package: main.package, name: undefined, line, endLine, unit: undefined, code: body };
       for (const expr of [body, ...main.package.exposed]) this.visit(expr, main, main.place, 0);
     }
+    for (const [variable, place] of this.placeOf) place.isReassigned = this.usage(variable).reassigned;
   }
 
   usage(variable: Variable): Usage {

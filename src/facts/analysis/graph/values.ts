@@ -10,6 +10,8 @@ export interface Place {
   /** Its function, if it is one. */
   unit: Unit | undefined;
   code: Expr;
+  /** Its variable is given another value after the first. */
+  isReassigned?: boolean;
 }
 
 export type Op =

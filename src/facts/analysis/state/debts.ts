@@ -1,4 +1,5 @@
 import { remembered } from "../../../model/order.ts";
+import { ELEMENT } from "../../form.ts";
 import type { Analysis } from "../analysis.ts";
 import { argumentFor } from "../fields/origins.ts";
 import { CALLEE, FIRST_ARGUMENT, isCall, RECEIVER, type Unit, type Value } from "../graph/values.ts";
@@ -99,7 +100,10 @@ export class Debts {
       if (next) items.push({ value: next, sure: item.sure && sure, key: nextKey, inCallee });
     };
     for (const { source, sure } of this.sideInputsOf(value))
-      add(source, sure && (value.op === "choice" || !doubts.mayBeEqual(value)));
+      add(
+        source,
+        sure && (value.op === "record" ? key === undefined : value.op === "choice" || !doubts.mayBeEqual(value)),
+      );
     switch (value.op) {
       case "phi":
       case "result":
@@ -159,7 +163,8 @@ export class Debts {
       case "cell":
         break;
       default:
-        for (const input of value.inputs) add(input, true);
+        for (const input of value.inputs)
+          add(input, value.op !== "compute" || this.analysis.feasibility.canVary(value));
     }
   }
 
@@ -210,7 +215,11 @@ export class Debts {
         for (let object of value.unit.package.pure ? [] : changed) {
           while (object.op === "get") object = object.input(0);
           if (!LOCAL_OBJECTS.has(object.op) || object.primitive) continue;
-          for (const input of [...source.inputs, source.gate]) if (input && input !== object) add(object, input, false);
+          // What is added to a new list, as by `map` or `filter`, is in it.
+          const isFilled =
+            object.constant === "list" && source.op === "set" && source.input(0) === object && source.key === ELEMENT;
+          for (const input of [...source.inputs, source.gate])
+            if (input && input !== object) add(object, input, isFilled && input === source.inputs[1]);
           if (isCall(source))
             for (const unit of this.analysis.heap.calleesOf(source).units) {
               for (const inner of unit.values) if (this.accesses.reads.has(inner)) add(object, inner, false);

@@ -1,3 +1,4 @@
+import type { Node } from "typescript-api";
 import { ELEMENT, type Expr } from "../../form.ts";
 import type { Builder, Held } from "../builder.ts";
 import { collect } from "./arrays.ts";
@@ -85,6 +86,18 @@ export const PROMISE_FUNCTIONS: Models = {
   ),
 };
 
+function resolvesOnce({ cx: { ts }, nodes: [executor] }: ModelCall): boolean {
+  const name = executor && ts.isFunctionLike(executor) ? executor.parameters[0]?.name : undefined;
+  if (!executor || !name || !ts.isIdentifier(name)) return false;
+  let mentions = 0;
+  const count = (node: Node): void => {
+    if (ts.isIdentifier(node) && node !== name && node.text === name.text) mentions++;
+    ts.forEachChild(node, count);
+  };
+  count(executor);
+  return mentions === 1;
+}
+
 export const PROMISE_CONSTRUCTORS: Models = {
   Promise: settling(1, (call, b) => {
     const [executor] = call.values;
@@ -95,6 +108,9 @@ export const PROMISE_CONSTRUCTORS: Models = {
     b.step(call.invoke(0, canReject ? [into(values), into(errors)] : [into(values)], b));
     b.step(b.await(b.literal()));
     if (canReject) b.step(b.when(b.compute("more", errors()), b.leave("throw", b.element(errors()))));
-    return b.when(b.compute("more", values()), b.element(values()));
+    // Only the first call of `resolve` counts, so with several it is not certain which value does.
+    if (!resolvesOnce(call)) return b.when(b.compute("more", values()), b.element(values()));
+    b.step(b.each(values, (_, value) => b.leave("return", value())));
+    return b.literal();
   }),
 };
