@@ -66,6 +66,19 @@ describe("a suggested rule", () => {
     ["req_a8Xk2", "req_91bQz"],
     ["Request id: k3j2h1", "Request id: 0p9o8i"],
     ["9f86d081884c7d65", "2c26b46b68ffc68f"],
+    ["2026-01-02T10:00:01.123Z in /tmp/u5/x-Ab3dE9", "2026-01-02T10:00:07.456Z in /tmp/u5/x-Qq81zz"],
+    ["/home/ci/_temp/a/b/run-1/out and /tmp/k1", "/home/ci/_temp/a/b/run-2/out and /tmp/k2"],
+    ["2026/12/25", "2027/1/4"],
+    ["25-12-2026", "04-01-2027"],
+    ["12/25/26 9:05 am", "1/4/27 3:10 pm"],
+    ["25-Dec-2026", "04-Jan-2027"],
+    ["the 25th of December, 2026", "the 1st of January, 2027"],
+    ["Friday, December 25", "Monday, January 4"],
+    ["Fri, 25 Dec 2026 10:00:00 GMT", "Mon, 04 Jan 2027 11:00:01 GMT"],
+    ["25. Dezember 2026", "4. Januar 2027"],
+    ["2026年12月25日", "2027年1月4日"],
+    ["20261225T100000Z", "20270104T110001Z"],
+    ["01ARZ3NDEKTSV4RRFFQ69G5FAV", "01BX5ZZKBKACTAV9WEVGEMMVRZ"],
     ["/tmp/tmpab_12/out", "/tmp/tmpzz9k/out"],
     [String.raw`C:\Users\me\AppData\Local\Temp\a1`, String.raw`C:\Users\me\AppData\Local\Temp\b2`],
   ] as const)("covers %s, and no more", ([then, now]) => {
@@ -73,6 +86,14 @@ describe("a suggested rule", () => {
     const ignore = { ...NONE, ...suggestedIgnores(requestDifferences(a, b, NONE)) };
     expect(requestDifferences(a, b, ignore)).toEqual([]);
     expect(requestDifferences(a, chat(`At ${now} refund 6`), ignore)).toHaveLength(1);
+  });
+
+  test("is offered for the volatile part of a text that also has a real change", () => {
+    const [a, b] = [chat("2026-01-02, /tmp/a/x-1/in: be kind"), chat("2026-03-04, /tmp/a/x-2/in: be brief")];
+    const ignore = { ...NONE, ...suggestedIgnores(requestDifferences(a, b, NONE)) };
+    expect(requestDifferences(a, b, ignore)).toMatchObject([
+      { recorded: "…, …/in: be kind", live: "…, …/in: be brief" },
+    ]);
   });
 
   test("is not offered for a real change", () => {
