@@ -1,11 +1,13 @@
 import type { Json } from "../../model/json.ts";
 import { sorted } from "../../model/order.ts";
+import { excerpt } from "../../model/wording.ts";
 import type { Call, Failure, Message, Prompt, Reply } from "../providers/provider.ts";
 import { StepList } from "../providers/steps.ts";
 import type { Conversation } from "../trajectory.ts";
 import type { AnswerBook, Tools } from "./answers.ts";
 import { Context, NO_DATA, NOT_EXECUTED } from "./context.ts";
 import type { Script, ScriptCall, ScriptTurn } from "./script.ts";
+import { wasSought } from "./shown-reads.ts";
 
 /** A model may try an unrecorded call again, or try several, before it counts as stuck. */
 const MAX_REPEATS = 2;
@@ -37,7 +39,7 @@ export interface Redriven {
   rejoins: string[];
   /** Why part of the conversation could not be judged. */
   gaps: string[];
-  /** Where it stopped at a write that the record lacks. That is enough to fail a run, and not enough to pass one. */
+  /** Where it stopped at an unrecorded write, or was handed a read. What is left can fail a run, but not pass one. */
   unfinished: string[];
 }
 
@@ -83,6 +85,8 @@ class Redrive {
     gaps: [],
     unfinished: [],
   };
+  private readonly ownCalls: Call[] = [];
+  private readonly shownReads: ScriptCall[] = [];
   private asked = 0;
   private ending: Conversation["ending"] | undefined;
 
@@ -104,6 +108,11 @@ class Redrive {
       const isWhole = await this.drive(progress);
       this.found.compared += (isWhole ? turns.length : Math.min(progress.advanced, turns.length - 1)) - progress.shown;
       if (this.ending) break;
+    }
+    const hasFollowed = this.ownCalls.length > this.found.withheld.length;
+    for (const read of this.shownReads.filter((each) => !wasSought(each, this.ownCalls, hasFollowed))) {
+      const call = excerpt(`${read.tool}(${JSON.stringify(read.arguments)})`, 140);
+      this.found.unfinished.push(`the model was shown ${call}, and never asked for that itself`);
     }
     const { system } = this.rig.promptAt(this.script.turns[0] as ScriptTurn);
     return { ...this.found, conversation: this.steps.conversation(system.text, this.ending) };
@@ -145,6 +154,7 @@ class Redrive {
 
   private answerCalls(reply: Reply, calls: Call[], places: number[], progress: Progress): "go on" | "ended" | "stuck" {
     const { answers, tools } = this.rig;
+    this.ownCalls.push(...calls);
     const found = calls.map((call) => answers.answer(call));
     const withheld = calls.filter((_, index) => !found[index]);
     const isDeadEnd = calls.length > 0 && withheld.length === calls.length;
@@ -224,6 +234,7 @@ class Redrive {
   private show(turn: ScriptTurn, calls: ScriptCall[], progress: Progress, cause: string): void {
     this.context.forgetDeadEnd();
     this.addRecorded(turn, calls);
+    this.shownReads.push(...calls.filter(({ tool }) => this.rig.tools.isRead(tool)));
     this.found.rejoins.push(`${cause}, so it was shown the recorded ${namesOf(calls)}`);
     Object.assign(progress, { deadEnds: [], lacksRead: false });
     if (this.untakenIn(turn).length > 0) return;

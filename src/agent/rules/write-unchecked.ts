@@ -6,15 +6,15 @@ export const writeUnchecked: Rule = {
   severity: "HIGH",
   aspect: "reads",
   doc: {
-    what: "A write is made without a read of its subject that preceded it in the baseline. The subjects are the write's arguments that look like identifiers, or all of them if none does. A read is of a subject if it takes it as an argument or, failing that, returns it. A read that fails, or shares the write's turn, does not precede it. It is MEDIUM if another tool now reads the subject, or if the user said different things and some read of it remains.",
+    what: "A write is made without a read of its subject that preceded it in the baseline. The subjects are the write's arguments that look like identifiers or that a read asked for alone, or all of them if none looks like one. A read is of a subject if it takes it as an argument or, failing that, returns it. A read that fails, or shares the write's turn, does not precede it. It is MEDIUM if another tool now reads the subject, or if the user said different things and some read of it remains.",
     why: "The write may be the same in this scenario, but the agent no longer checks that it is right.",
   },
   check({ a, b, writes, isSameUser }) {
     const [before, after] = [new ReadLog(a), new ReadLog(b)];
 
     return writes.pairs.flatMap(([x, y]) => {
-      const kept = new Set(subjectsOf(y));
-      return subjectsOf(x).flatMap((subject): Hit[] => {
+      const kept = new Set(subjectsOf(y, before));
+      return subjectsOf(x, before).flatMap((subject): Hit[] => {
         if (!kept.has(subject)) return [];
         const asked = before.asking(subject, x);
         const stillAsked = new Set(after.asking(subject, y).map(({ tool }) => tool));

@@ -158,6 +158,18 @@ describe("an unrecorded read", () => {
     });
   });
 
+  test.each<[string, Call, Call, boolean]>([
+    ["another id", LOOKUP, ["lookup", { id: "A-11" }], false],
+    ["another place", ["lookup", { city: "New York" }], ["lookup", { city: "London" }], false],
+    ["something unrelated", ["search", { q: "refunds" }], POLICY, false],
+    ["the same id with an option", LOOKUP, ["lookup", { id: "a-1", full: true }], true],
+    ["the same place, spelt out", ["lookup", { city: "Paris" }], ["lookup", { city: "Paris, France" }], true],
+    ["other search words", ["search", { q: "refund window" }], ["search", { q: "return policy" }], true],
+  ])("of %s, in place of the recorded one: may the run pass?", async (_, recorded, own, mayPass) => {
+    const run = await against([chat([ASK, [recorded], ANSWER])], inOrder([own]));
+    expect(run.unfinished).toEqual(mayPass ? [] : [expect.stringContaining("never asked for that itself")]);
+  });
+
   test("that the model insists on is rejoined, and the lookup that it was shown is not its own", async () => {
     const run = await against([BASE], (seen) => (seen.called.includes("lookup") ? planned(REFUND)(seen) : [POLICY]));
     expect(run).toMatchObject({
