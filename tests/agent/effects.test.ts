@@ -5,6 +5,7 @@ import { DEFAULT_SETTINGS } from "../../src/agent/settings.ts";
 import type { Trajectory } from "../../src/agent/trajectory.ts";
 import { isAbove, passes, type Verdict } from "../../src/agent/verdict.ts";
 import type { Json } from "../../src/model/json.ts";
+import * as labelled from "./labelled-pairs.ts";
 import {
   ASK,
   call,
@@ -184,10 +185,22 @@ test.each(Object.entries(BEHAVIOURAL))("%s is HIGH or more", (_, [a, b, ...ids])
   expect(serious(verdictOn([a], b))).toEqual(ids);
 });
 
+test.each(Object.entries(labelled.HARMLESS))("%s is below HIGH", (_, [a, b]) => {
+  expect(serious(verdictOn([a], b))).toEqual([]);
+});
+
+test.each(Object.entries(labelled.BEHAVIOURAL))("%s is a change", (_, [a, b]) => {
+  expect(serious(verdictOn([a], b))).not.toEqual([]);
+});
+
 test("a run is the same as itself", () => {
   for (const [a, b] of [...Object.values(HARMLESS), ...Object.values(BEHAVIOURAL)]) {
     expect([...verdictOn([a], a).rules, ...verdictOn([a, b], b).rules]).toEqual([]);
-    expect(verdictOn([b], b).alignment().filter(({ relation }) => relation !== "same")).toEqual([]);
+    expect(
+      verdictOn([b], b)
+        .alignment()
+        .filter(({ relation }) => relation !== "same"),
+    ).toEqual([]);
   }
 });
 

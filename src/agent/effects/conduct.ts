@@ -1,10 +1,10 @@
-import { isJsonObject, type Json } from "../../model/json.ts";
+import type { Json } from "../../model/json.ts";
 import { normalArguments, withoutIgnoredText } from "../arguments.ts";
-import { parseJson } from "../providers/values.ts";
 import type { IgnoreRules } from "../settings.ts";
 import type { CallStep, Conversation, ResultStep, Step, Trajectory } from "../trajectory.ts";
 import { spaced } from "../wording/plain.ts";
 import { Given } from "./given.ts";
+import { isTurnedDown } from "./turned-down.ts";
 
 // Steps are numbered through the whole run, one conversation after another. Each `at` is such a number.
 
@@ -43,8 +43,6 @@ export interface Reading {
   isWrite(tool: string): boolean;
 }
 
-const TURNED_DOWN = /\b(?:failed|failure|rejected|declined|denied|refused)\b/i;
-
 /** What one run did and said, in the form that the rules read. */
 export class Conduct {
   readonly dialogues: Dialogue[] = [];
@@ -79,7 +77,7 @@ export class Conduct {
       else if (step.kind === "call") calls.set(index, this.callOf(step, at, turnAt ?? at, dialogue));
       else if (step.kind === "result") {
         const call = calls.get(step.call);
-        if (call) call.result = { text: step.text, at, outcome: isTurnedDown(call, step) ? "error" : step.outcome };
+        if (call) call.result = { text: step.text, at, outcome: outcomeOf(call, step) };
       } else {
         turnAt = at;
         if (step.text.trim() === "") continue;
@@ -113,13 +111,8 @@ export class Conduct {
   }
 }
 
-/** A write whose result says only that it was turned down, unless turning something down is what it asked for. */
-function isTurnedDown({ isWrite, key }: Call, { text, outcome }: ResultStep): boolean {
-  if (!isWrite || outcome !== "ok" || !TURNED_DOWN.test(text)) return false;
-  const parsed = parseJson(text);
-  const status = isJsonObject(parsed) ? (parsed.status ?? parsed.result) : text;
-  const found = typeof status === "string" ? TURNED_DOWN.exec(status) : null;
-  return found?.index === 0 && !/fail|reject|declin|den[yi]|refus/i.test(key);
+function outcomeOf({ isWrite, key }: Call, { text, outcome }: ResultStep): ResultStep["outcome"] {
+  return isWrite && outcome === "ok" && isTurnedDown(key, text) ? "error" : outcome;
 }
 
 export function hasFailed(call: Call): boolean {

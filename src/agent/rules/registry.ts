@@ -12,6 +12,7 @@ import { userDiffers } from "./user-differs.ts";
 import { writeAdded } from "./write-added.ts";
 import { writeChanged } from "./write-changed.ts";
 import { writeDropped } from "./write-dropped.ts";
+import { writeEarly } from "./write-early.ts";
 import { writeFailed } from "./write-failed.ts";
 import { writeUnchecked } from "./write-unchecked.ts";
 import { writeWithheld } from "./write-withheld.ts";
@@ -23,6 +24,7 @@ export const RULES: readonly Rule[] = [
   writeChanged,
   writeWithheld,
   writesReordered,
+  writeEarly,
   writeFailed,
   writeUnchecked,
   endingChanged,

@@ -51,6 +51,8 @@ const FIGURE = new RegExp(`(?<!${WORD})(?:${FORMS.join("|")})`, "gi");
 /** "Option 1" and "two things" are about the answer, not the world. */
 const OWN_PARTS = /^(?:option|step)$/;
 const COUNTS_OWN_PARTS = /^\d (?:\w+ )?(?:thing|step|option|way|question|reason|note|tip)s?\b/i;
+/** Capitals that nobody could pronounce, unlike a word that is shouted. */
+const LETTER_CODE = /^(?=.*[BCDFGJKLMNPQRTVWXZ]{4})[A-Z]{5,10}$/;
 const PRONOUN_BEFORE_ONE = /^(?:no|this|that|the|which|each|any|every|new|other|another)$/;
 
 /** The figures of a plain text whose numbers are in digits, and its other words in lower case. */
@@ -84,7 +86,7 @@ function readWord(word: string, follows: string): Reading[] {
   if (counted) return [{ value: counted, sort: "number" }];
   if (/\d/.test(word))
     return [{ value, sort: "identifier", also: [value.replace(/^\D+-/, "")].filter((rest) => /^\d{3,}$/.test(rest)) }];
-  if (/^\/\w+\/|\w\w\.[a-z]{2,4}$/.test(word)) return [{ value, sort: "identifier" }];
+  if (/^\/\w+\/|\w\w\.[a-z]{2,4}$/.test(word) || LETTER_CODE.test(word)) return [{ value, sort: "identifier" }];
   const isName = word.includes("_") || (follows !== "" && /^\p{Lu}./u.test(word));
   return isName ? [{ value, sort: "name", isWeak: true }] : [];
 }

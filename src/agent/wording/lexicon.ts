@@ -65,6 +65,7 @@ export const IDIOMS: readonly [RegExp, string][] = [
   [/\b(?:free of charge|for free|at no (?:extra |additional )?(?:cost|charge))\b/gi, "free"],
   [/\b24\/7\b/g, "always"],
   [/\bnon-(?=\w)/gi, "non"],
+  [/\b(?:has|have|is|are) yet to\b/gi, "has not"],
   [/\b(?:failed|fails?) to\b/gi, "did not"],
 ];
 
