@@ -7,11 +7,13 @@ import { plain } from "./markdown-text.ts";
 
 /** Lets a CI job find its own comment on a pull request, and replace it. */
 const COMMENT_MARK = "<!-- trueup-gate -->";
+const UNCHECKED = "An edit to a later prompt, such as a sub-agent's, was not tested: --drive agent tests it.";
 const RUNS_IN_FULL = 3;
 const MAX_COMMENT_ROWS = 100;
 
 export function diffText(result: DiffResult, view: View = {}): string {
-  return lines(headline(result), details(result, view) || undefined, tokensText(result), nextStep(result));
+  const caveat = hasUncheckedPrompt(result) && UNCHECKED;
+  return lines(headline(result), caveat, details(result, view) || undefined, tokensText(result), nextStep(result));
 }
 
 export function gateText(result: GateResult, view: View = {}): string {
@@ -67,7 +69,9 @@ function summary({ runs, ok, worst_severity, max_severity }: GateResult): string
     count("not-judged") > 0 && `${count("not-judged")} could not be judged`,
   ];
   const verdict = ok ? "Gate passed" : "Gate failed";
-  return `${verdict}: ${counts.filter(Boolean).join(", ")}. Worst ${worst_severity}, limit ${max_severity}.`;
+  const limits = `Worst ${worst_severity}, limit ${max_severity}.`;
+  const caveat = runs.some(hasUncheckedPrompt) ? ` ${UNCHECKED}` : "";
+  return `${verdict}: ${counts.filter(Boolean).join(", ")}. ${limits}${caveat}`;
 }
 
 function verdictOf({ status, severity }: GateEntry): string {
@@ -75,7 +79,9 @@ function verdictOf({ status, severity }: GateEntry): string {
 }
 
 function coverageOf(run: GateEntry): string | undefined {
-  return "compared" in run ? `${run.compared.turns} of ${counted(run.compared.of, "turn")}` : undefined;
+  if (!("compared" in run)) return undefined;
+  const unchecked = run.unchecked_prompts > 0 ? `, ${counted(run.unchecked_prompts, "prompt")} not checked` : "";
+  return `${run.compared.turns} of ${counted(run.compared.of, "turn")}${unchecked}`;
 }
 
 function headline(run: GateEntry): string {
@@ -84,6 +90,8 @@ function headline(run: GateEntry): string {
     "withheld" in run && run.withheld.length > 0 ? `, ${counted(run.withheld.length, "call")} withheld` : "";
   return `${run.label}: ${verdictOf(run)}${coverage ? ` (compared ${coverage}${withheld})` : ""}`;
 }
+
+const hasUncheckedPrompt = (run: GateEntry): boolean => "compared" in run && run.unchecked_prompts > 0;
 
 const notesOf = (run: GateEntry): string[] => ("notes" in run ? run.notes : []);
 

@@ -4,7 +4,7 @@ import type { Instructions, Prompt } from "../providers/provider.ts";
 import type { ModelRequest } from "../providers/registry.ts";
 import { stableJson } from "../providers/values.ts";
 import type { IgnoreRules } from "../settings.ts";
-import type { Script } from "./script.ts";
+import type { Script, ScriptTurn } from "./script.ts";
 
 /** What `--model` and `--prompt-file` put in place of the agent's own. */
 export interface Overrides {
@@ -34,6 +34,19 @@ export function scriptBegunBy(
     ({ isEarly, turns }, index) => index === 0 || isEarly || (turns[0]?.exchange ?? 0) < secondTurn,
   );
   return early.toSorted((a, b) => likeness(b) - likeness(a))[0];
+}
+
+/** How many conversations hold instructions or tools that the first request does not show, so that an edit to them is unseen. */
+export function unseenPrompts(first: Script, scripts: readonly Script[]): number {
+  const { system, tools } = first.opening.prompt;
+  const [shape, offered] = [shapeOf(system.text), new Set(tools.map((tool) => stableJson(tool)))];
+  const isShown = ({ request: { prompt } }: ScriptTurn): boolean =>
+    (prompt.system.text === "" || prompt.system.text === system.text || shapeOf(prompt.system.text) === shape) &&
+    prompt.tools.every((tool) => offered.has(stableJson(tool)));
+  // With no system prompt, a later conversation's instructions are in its first message.
+  return scripts.filter(
+    (script) => !script.turns.every(isShown) || (script !== first && script.opening.prompt.system.text === ""),
+  ).length;
 }
 
 /** Carries what has changed in the agent, as its first request shows, over to its later requests. */
@@ -104,6 +117,11 @@ function mergedSystem(before: Instructions, then: Instructions, now: Instruction
   return now.text.includes(from) ? { text: now.text.replace(from, () => to) } : now;
 }
 
+/** Without its times, counts and ids. */
+function shapeOf(text: string): string {
+  return text.replace(/[\w-]*\d[\w-]*/g, "0");
+}
+
 /** The words in which two versions of one prompt differ. Undefined if they are two prompts. */
 function variationOf(first: string, later: string): { from: string; to: string } | undefined {
   if (first === later) return { from: "", to: "" };
@@ -113,7 +131,6 @@ function variationOf(first: string, later: string): { from: string; to: string }
   while (start < a.length && a[start] === b[start]) start++;
   while (start + end < Math.min(a.length, b.length) && a.at(-1 - end) === b.at(-1 - end)) end++;
   const [from = "", to = ""] = [a, b].map((words) => words.slice(start, words.length - end).join(""));
-  const shapeOf = (text: string): string => text.replace(/[\w-]*\d[\w-]*/g, "0");
   // "You are the billing agent" and "You are the triage agent" are two prompts, however many words they share.
   const isSamePrompt = shapeOf(from) === shapeOf(to) || first.length - from.length >= Math.max(200, 4 * from.length);
   return isSamePrompt || (from === "" && first !== "") ? { from, to } : undefined;

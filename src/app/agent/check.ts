@@ -3,7 +3,7 @@ import { ignoreRulesAsYaml, suggestedIgnores } from "../../agent/capture/suggest
 import { changedParts, differencesText } from "../../agent/redrive/first-request.ts";
 import { asTrueupError } from "../../model/errors.ts";
 import type { Finding } from "../../model/finding.ts";
-import { command } from "../../model/wording.ts";
+import { command, counted } from "../../model/wording.ts";
 import { LOG_FILE } from "../../store/runs/format.ts";
 import { runFoldersIn } from "../../store/runs/run-folders.ts";
 import { CONFIG_FILE } from "../../store/workspace/layout.ts";
@@ -52,13 +52,23 @@ async function problemsOf(project: AgentProject, name: string, folder: string, l
   const baselines = runsIn(project, folder).map(baselineOf);
   const problems: Problem[] = [];
   for (const trials of byLaunch(baselines)) {
-    if (live) problems.push(...(await diverged(live, name, trials, baselines)));
+    if (live) problems.push(...(await diverged(live, name, trials, baselines, project.config.check.verify)));
     if (live && !project.config.check.verify) continue;
     const found = await probe(project, trials);
     if (found.differences.length > 0) problems.push(...(live ? [] : [needsLiveDiff(project, name, found)]));
     else if (project.config.check.verify) problems.push(...(await unverified(project, name, found)));
+    else if (found.unseen > 0) problems.push(partlyChecked(name, found.unseen));
   }
   return problems;
+}
+
+function partlyChecked(name: string, unseen: number): Problem {
+  return {
+    rule: "partly-checked",
+    severity: "LOW",
+    message: `Scenario ${name} was checked only in part. An edit to ${counted(unseen, "later prompt")}, such as a sub-agent's, would not show.`,
+    fix: `Run ${command("agent", "verify", name)}, or set agent.check.verify: true in ${CONFIG_FILE}`,
+  };
 }
 
 function needsLiveDiff({ config }: AgentProject, name: string, { differences, refused, today }: Probe): Problem {
@@ -86,11 +96,17 @@ async function unverified(project: AgentProject, name: string, { nearest }: Prob
   return problems.length > 0 ? [{ rule: "replay-differs", severity: "HIGH", message, fix }] : [];
 }
 
-async function diverged(live: Redriver, name: string, trials: Baseline[], all: Baseline[]): Promise<Problem[]> {
-  const { ok, error, severity, rules, candidate_run_id } = await live.redrive(trials, all, name);
+async function diverged(
+  live: Redriver,
+  name: string,
+  trials: Baseline[],
+  all: Baseline[],
+  isVerified: boolean,
+): Promise<Problem[]> {
+  const { ok, error, severity, rules, candidate_run_id, unchecked_prompts } = await live.redrive(trials, all, name);
   if (error)
     return [{ rule: "not-judged", severity: "HIGH", message: error.message, fix: error.hint, couldNotRun: error.code }];
-  if (ok) return [];
+  if (ok) return unchecked_prompts > 0 && !isVerified ? [partlyChecked(name, unchecked_prompts)] : [];
   const reasons = rules.filter((rule) => rule.severity === severity).map(({ id, detail }) => `${id}: ${detail}`);
   return [
     {

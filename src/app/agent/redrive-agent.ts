@@ -60,5 +60,6 @@ export async function driveAgentLoop(drive: Drive): Promise<Driven> {
     withheld,
     unfinished: isStopped ? ["the agent was stopped before it was handed a write that the record lacks"] : [],
     notes: [],
+    unseen: 0,
   };
 }

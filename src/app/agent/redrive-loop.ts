@@ -24,6 +24,8 @@ export interface Drive {
 export interface Driven extends RedrivenRun {
   /** The new run, less its id and its trace. */
   recording: Recording;
+  /** How many conversations ran on a prompt or tools from the record, in place of today's. */
+  unseen: number;
 }
 
 /** trueup runs the loop itself. The agent is no longer running, so none of its tools can. */
@@ -45,7 +47,7 @@ export async function driveLoop({ project, probe, baselines, model, ...rig }: Dr
       return model.ask(isOwn ? today.http : request);
     },
   });
-  return { ...redriven, recording: { ...recording, exchanges: model.exchanges } };
+  return { ...redriven, unseen: probe.unseen, recording: { ...recording, exchanges: model.exchanges } };
 }
 
 /** The agent may keep its key anywhere. For the server that it has just called, its own headers are the best guess. */

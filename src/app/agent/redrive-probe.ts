@@ -1,7 +1,7 @@
 import type { Difference } from "../../agent/capture/differences.ts";
 import { type ModelRequest, readModelRequest } from "../../agent/providers/registry.ts";
 import { promptDifferences } from "../../agent/redrive/first-request.ts";
-import { scriptBegunBy } from "../../agent/redrive/prompts.ts";
+import { scriptBegunBy, unseenPrompts } from "../../agent/redrive/prompts.ts";
 import { type Trial, trialOf } from "../../agent/redrive/run.ts";
 import type { Script } from "../../agent/redrive/script.ts";
 import { digest } from "../../model/digest.ts";
@@ -42,6 +42,8 @@ export interface Probe {
   /** The trial whose first request is most like it, and of those the newest. */
   nearest: Baseline;
   differences: Difference[];
+  /** How many of its conversations have a prompt or tools that the first request does not show. */
+  unseen: number;
   /** What the agent asked for on the way, and the record could not answer. */
   refused: string[];
 }
@@ -53,9 +55,14 @@ export async function probe(project: AgentProject, trials: readonly Baseline[]):
   const today = readModelRequest(request) as ModelRequest;
   const scrubbed = readModelRequest(stored) ?? today;
   const compared = trials.map((nearest) => {
-    const { opening } = scriptBegunBy(scrubbed, nearest.scripts, ignore) as Script;
-    return { nearest, differences: promptDifferences(opening, scrubbed, ignore) };
+    const first = scriptBegunBy(scrubbed, nearest.scripts, ignore) as Script;
+    return { nearest, first, differences: promptDifferences(first.opening, scrubbed, ignore) };
   });
-  const best = compared.reduce((a, b) => (a.differences.length < b.differences.length ? a : b));
-  return { today, ...best, refused: [...new Set(misses.map(({ call }) => call))] };
+  const { first, ...best } = compared.reduce((a, b) => (a.differences.length < b.differences.length ? a : b));
+  return {
+    today,
+    ...best,
+    unseen: unseenPrompts(first, best.nearest.scripts),
+    refused: [...new Set(misses.map(({ call }) => call))],
+  };
 }

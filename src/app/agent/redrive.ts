@@ -51,6 +51,8 @@ export interface RedriveResult extends Judgement, Pick<RedrivenRun, "compared" |
   baseline_model: string;
   /** This run is today's agent, and no trial is, so `check` fails until it is accepted. */
   needs_accept: boolean;
+  /** How many conversations ran on a prompt or tools from the record. An edit to those was not tested. */
+  unchecked_prompts: number;
   /** How many tools the model called. */
   calls: number;
   tokens: Usage;
@@ -91,7 +93,7 @@ export class Redriver {
     const model: LiveModel = new LiveModel(project, this.client, onTurn);
     const maxTurns = input.maxTurns ?? project.config.maxTurns;
     const drive = { project, probe: found, baselines, settings, overrides, maxTurns, model };
-    const { recording, trace, compared, withheld, unfinished, notes } = await (input.drive === "agent"
+    const { recording, trace, compared, withheld, unfinished, notes, unseen } = await (input.drive === "agent"
       ? driveAgentLoop
       : driveLoop)(drive);
 
@@ -129,6 +131,7 @@ export class Redriver {
       needs_accept:
         found.differences.length > 0 && overrides.system === undefined && modelName === found.today.prompt.model,
       compared,
+      unchecked_prompts: unseen,
       calls: steps.filter(({ kind }) => kind === "call").length,
       withheld,
       notes,

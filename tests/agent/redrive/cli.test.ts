@@ -63,7 +63,9 @@ describe("diff", () => {
       code: 0,
       compared: { turns: 6, of: 6 },
       notes: [expect.stringContaining("not today's")],
+      unchecked_prompts: 1,
     });
+    expect((await check(shop)).findings).toMatchObject([{ rule: "partly-checked", severity: "LOW" }]);
     expect(shop.seen.at(-1)).toMatchObject({ system: "You audit refunds.", headers: { "x-api-key": KEY } });
     shop.seen.length = 0;
     shop.env = { ...shop.env, OPENAI_BASE_URL: undefined, ANTHROPIC_BASE_URL: undefined };
