@@ -147,6 +147,24 @@ test("a connection that cannot be captured is a warning when recording, and is r
   expect([(await repo.verify()).json.error.code, shop.seen.length]).toEqual(["replay-miss", 1]);
 });
 
+if (python)
+  test("an aiohttp WebSocket is a warning when recording, and is refused in verify", async () => {
+    const shop = await localServer(shopping);
+    const repo = AgentRepo.of({
+      "agent.py": `import asyncio, contextlib, os, aiohttp
+async def main():
+    async with aiohttp.ClientSession() as session:
+        await (await session.post(os.environ["OPENAI_BASE_URL"] + "/chat/completions", json={"messages": []})).read()
+        with contextlib.suppress(Exception):
+            await session.ws_connect("${shop.url}/live")
+asyncio.run(main())
+`,
+    });
+    const { json } = await repo.record([python, "agent.py"], await modelServer(hello));
+    expect(json.warnings).toEqual([expect.stringContaining(shop.url)]);
+    expect([(await repo.verify()).json.error.code, shop.seen.length]).toEqual(["replay-miss", 1]);
+  });
+
 if (process.platform !== "win32" && has("curl", "--version"))
   test("curl works through the variables alone, and its other requests are refused in verify", async () => {
     const shop = await localServer(shopping);

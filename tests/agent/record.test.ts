@@ -95,9 +95,21 @@ describe("record", () => {
       expect((await repo.agent(["list", "--json"])).json.runs).toMatchObject([
         { status: "incomplete", model_calls: 1 },
       ]);
-      expect(await repo.verify()).toMatchObject({ status: 2, json: { error: { code: "incomplete-run" } } });
+      const error = { code: "incomplete-run", hint: expect.stringContaining(AGENT.join(" ")) };
+      expect(await repo.verify()).toMatchObject({ status: 2, json: { error } });
     },
   );
+
+  test("keeps no key that a body held before a request used it as one", async () => {
+    const repo = agentOf(`await ask("Use " + process.env.SHOP_CRED_PROD + " or " + process.argv[2]);
+      process.env.OPENAI_API_KEY = process.argv[2];
+      await ask("hi");`);
+    const env = { ...(await modelServer(hello)).env, SHOP_CRED_PROD: "zq81-kfj2-77aa" };
+    expect((await repo.record([...AGENT, "opensesame"], { env })).status).toBe(0);
+    expect(repo.stored()).toContain("Use [REDACTED] or [REDACTED]");
+    expect(repo.stored()).not.toMatch(/opensesame|zq81/);
+    expect((await repo.verify({ env })).status).toBe(0);
+  });
 
   test("passes a stream on as it arrives", async () => {
     const repo = agentOf(

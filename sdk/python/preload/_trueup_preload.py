@@ -5,6 +5,7 @@ Each is turned aside below its redirects and cookies, so a response has its real
 
 from __future__ import annotations
 
+import contextlib
 import importlib.util
 import json
 import os
@@ -13,21 +14,36 @@ import sys
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-_ADDRESS: str = json.loads(os.environ["TRUEUP_CAPTURE"])["address"]
-_PROXY = urlsplit(_ADDRESS)
+_CAPTURE = json.loads(os.environ["TRUEUP_CAPTURE"])
+_PROXY = urlsplit(str(_CAPTURE["address"]))
 _ORIGIN = f"http://{_PROXY.netloc}"
+
+
+def _is_inside_tool() -> bool:
+    sdk = sys.modules.get("trueup_agent")
+    return sdk is not None and hasattr(sdk, "inside_tool") and bool(sdk.inside_tool.get())
 
 
 def _routed_path(url: str) -> str:
     """The path to ask of the proxy. A request that is already on its way there is not wrapped again."""
-    sdk = sys.modules.get("trueup_agent")
-    is_inside_tool = hasattr(sdk, "inside_tool") and sdk is not None and sdk.inside_tool.get()
+    is_inside_tool = _is_inside_tool()
     scheme, host, rest = re.findall(r"^(\w+)://(?:[^/?]*@)?([^/?#]*)([^#]*)", url)[0]
     if host == _PROXY.netloc:
         return str(rest.replace(f"{_PROXY.path}/base/", f"{_PROXY.path}/tool/") if is_inside_tool else rest)
     if host.endswith(":443" if scheme == "https" else ":80"):
         host = host.rpartition(":")[0]
     return f"{_PROXY.path}/{'tool' if is_inside_tool else 'preload'}/{scheme}/{quote(host, safe='')}{rest}"
+
+
+def _uncaptured(target: str) -> None:
+    """Notes a connection that cannot go through the proxy, and refuses it unless this is a recording."""
+    if _CAPTURE["isLive"] and _is_inside_tool():
+        return
+    # The run may be over, or this process may not write.
+    with contextlib.suppress(OSError), open(os.path.join(_CAPTURE["folder"], "uncaptured.txt"), "a") as notes:
+        notes.write(f"{target}\n")
+    if not _CAPTURE["isLive"]:
+        raise ConnectionRefusedError(f"trueup refused {target}, which a record cannot answer.")
 
 
 def _is_tcp(connection: Any) -> bool:
@@ -107,6 +123,8 @@ def _patch_aiohttp(module: Any) -> None:
     def routed(self: Any, method: str, url: Any, **kwargs: Any) -> None:
         is_local_socket = isinstance(getattr(kwargs.get("session"), "connector", None), module.UnixConnector)
         is_upgrade = "upgrade" in {name.lower() for name in kwargs.get("headers") or ()}
+        if is_upgrade and not is_local_socket:
+            _uncaptured(str(url.origin()))
         if is_local_socket or is_upgrade or method == "CONNECT" or not kwargs.get("session"):
             initialise(self, method, url, **kwargs)
             return

@@ -6,6 +6,7 @@ import {
   isSecretField,
   isSecretHeader,
   isSecretVariable,
+  mayHoldKey,
   REDACTED,
   SHORTEST_SECRET,
   secretsInHeader,
@@ -29,6 +30,20 @@ export class Scrubber {
       value && isSecretVariable(name) ? [[name, value] as [string, string]] : [],
     );
     for (const [, value] of this.keys) this.texts.learn(value.trim());
+    for (const [name, value = ""] of Object.entries(variables)) if (mayHoldKey(name, value)) this.texts.learn(value);
+  }
+
+  /** It grows when a key is learnt. */
+  get secretCount(): number {
+    return this.texts.secretCount;
+  }
+
+  /** For bytes that were scrubbed before some key was known. The same object if they do not hold one. */
+  withoutEchoes(bytes: Buffer): Buffer {
+    const text = textOf(bytes) ?? bytes.toString("latin1");
+    if (!isStream(text) && this.texts.withoutKnown(text) === text) return bytes;
+    const scrubbed = this.body(bytes, true);
+    return scrubbed === bytes ? bytes : bufferOf(scrubbed);
   }
 
   /** The variables that the agent is likely to insist on. */

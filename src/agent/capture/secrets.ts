@@ -19,6 +19,29 @@ export function isSecretVariable(name: string): boolean {
   );
 }
 
+const SECRET_IN_NAME = /key|token|secret|passw|cred|auth|bearer|cookie|(?:^|_)(?:pass|pat|sk)(?:_|$)|_pwd?$/i;
+const PLAIN_VARIABLE =
+  /(?:^|_)(?:id|name|model|path|dir|file|url|host|user|email|sha|version|branch|ref)s?$|author(?!i)/i;
+
+/** A variable whose name does not settle it may still hold a key: one whose name hints at it, or whose value is random. */
+export function mayHoldKey(name: string, value: string): boolean {
+  if (PLAIN_VARIABLE.test(name) || !/^\w[\w+/=.~-]{11,}$/.test(value)) return false;
+  if (SECRET_IN_NAME.test(name)) return /\d/.test(value) && /[a-z]/i.test(value);
+  return (value.match(/[A-Za-z\d]{20,}/g) ?? []).some((run) =>
+    [/\d/, /[a-z]/, /[A-Z]/].every((kind) => kind.test(run)),
+  );
+}
+
+/** A command with only its program, flags, file names, prose and short words left. */
+export function withoutPossibleKeys(words: readonly string[]): string[] {
+  return words.map((word, index) => {
+    if (index === 0 || /^--?[a-z][a-z-]*$|^[\w./\\-]+\.[a-z]{1,4}$/.test(word)) return word;
+    return word.replace(/^(--?[\w-]+=)?(\S+)$|(?=\S*[\d_-])\S{8,}/g, (all, flag = "", value = all) =>
+      value.length < SHORTEST_SECRET || value.includes("[REDACTED") ? all : flag + REDACTED,
+    );
+  });
+}
+
 const ALWAYS_SECRET =
   /(?:(?:api|access|secret|private|subscription)key|(?:access|refresh|id|auth|authorization|api|session|security|bearer)token|secret|password|passwd|passphrase|authorization|cookie)$/;
 

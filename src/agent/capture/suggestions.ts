@@ -9,7 +9,7 @@ const NTH = "(?:st|nd|rd|th)?";
 
 /** Each is the folder for temporary files, and a pattern for one step below it. */
 const TEMPORARY: [root: string, step: string][] = [
-  [String.raw`(?:/private)?(?:/var/folders/[^/]+/[^/]+/T|/dev/shm|(?:/var)?/[._]?te?mp)`, String.raw`/[\w.-]+`],
+  ["(?:/private)?(?:/var/folders/[^/]+/[^/]+/T|/dev/shm|(?:/var)?/[._]?te?mp)", String.raw`/[\w.-]+`],
   [String.raw`[A-Z]:(?:\\+[^\\\s]+)*?\\+_?[Tt]e?mp`, String.raw`\\+[\w.-]+`],
 ];
 

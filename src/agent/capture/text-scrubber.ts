@@ -44,6 +44,10 @@ export class TextScrubber {
       this.root = new RegExp(`(?<![\\w.-])${segments.join("[\\\\/]")}(?![\\p{L}\\p{N}_-]|\\.\\w)`, "gu");
   }
 
+  get secretCount(): number {
+    return this.known.size;
+  }
+
   /** From now on, this value is removed wherever it occurs. */
   learn(secret: string): void {
     if (secret.length < SHORTEST_SECRET || this.known.has(secret) || REDACTED.includes(secret)) return;

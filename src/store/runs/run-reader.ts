@@ -10,6 +10,7 @@ import { pathWithin } from "../../system/files.ts";
 import { blobPath, readTextBlob } from "../blobs.ts";
 import { requireChain } from "../log/chained-log.ts";
 import { damagedLog, type LoggedEvent, readLog } from "../log/event-log.ts";
+import { decodedContent } from "./content.ts";
 import {
   BLOBS,
   type Content,
@@ -147,13 +148,7 @@ class RecordingBuilder {
       const problem = stored === "missing" ? "is missing" : "was changed after it was recorded";
       throw new Damage(`${blobPath(BLOBS, content.blob).replace("\\", "/")} ${problem}`);
     }
-    const bytes =
-      content.encoding === "base64"
-        ? Buffer.from(stored.toString(), "base64")
-        : content.encoding === "json"
-          ? Buffer.from(String(parsedJson(stored.toString())))
-          : stored;
-    return withRoot(bytes, this.root);
+    return withRoot(decodedContent(stored, content), this.root);
   }
 }
 

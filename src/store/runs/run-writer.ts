@@ -1,13 +1,14 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { bufferOf, textOf } from "../../agent/capture/json-text.ts";
 import type { Scrubber } from "../../agent/capture/scrubber.ts";
+import { withoutPossibleKeys } from "../../agent/capture/secrets.ts";
 import type { Exchange, HttpRequest, InputPiece, Recording, ToolUse } from "../../agent/recording.ts";
 import type { Json } from "../../model/json.ts";
 import { sorted } from "../../model/order.ts";
-import { writeBlob } from "../blobs.ts";
 import { ChainedLogWriter } from "../log/chained-log.ts";
+import { writeContent } from "./content.ts";
 import { BLOBS, type Content, type EventData, type EventType, LOG_FILE, RUN_FORMAT, RUN_VERSION } from "./format.ts";
+import { scrubAgain } from "./scrub-again.ts";
 
 export type RunHeading = Pick<Recording, "id" | "command" | "cwd" | "redriveOf" | "baseUrls" | "startedAt">;
 
@@ -22,6 +23,7 @@ export class RunWriter {
   private readonly log: ChainedLogWriter;
   private calls = 0;
   private readonly command: readonly string[];
+  private readonly secretsAtStart: number;
   private isClosed = false;
 
   constructor(
@@ -38,8 +40,9 @@ export class RunWriter {
       startedAt,
     );
     fs.mkdirSync(join(folder, BLOBS), { recursive: true });
-    // Learnt now, and written last: a bare argument is known to be a key only once a request has used it as one.
-    scrubber.command(command);
+    // For a run that is killed. It is written again at the end, when it is known which arguments were keys.
+    this.append("command", { words: withoutPossibleKeys(scrubber.command(command)) });
+    this.secretsAtStart = scrubber.secretCount;
     this.command = command;
   }
 
@@ -94,6 +97,7 @@ export class RunWriter {
       this.append("end", { code: exit.code, keyVariables: keyVariables && sorted(keyVariables) });
     this.isClosed = true;
     this.log.close();
+    if (this.scrubber.secretCount > this.secretsAtStart) scrubAgain(this.folder, this.scrubber);
   }
 
   private append<Type extends EventType>(type: Type, data: EventData<Type>): void {
@@ -101,13 +105,7 @@ export class RunWriter {
   }
 
   private content(bytes: Uint8Array): Content {
-    if (bytes.length === 0 || this.isClosed) return undefined;
-    const blobs = join(this.folder, BLOBS);
-    const text = textOf(bytes);
-    if (text === undefined)
-      return { blob: writeBlob(blobs, Buffer.from(bufferOf(bytes).toString("base64"))), encoding: "base64" };
-    if (text.includes("\r")) return { blob: writeBlob(blobs, Buffer.from(JSON.stringify(text))), encoding: "json" };
-    return { blob: writeBlob(blobs, bytes) };
+    return this.isClosed ? undefined : writeContent(join(this.folder, BLOBS), bytes);
   }
 }
 
