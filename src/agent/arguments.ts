@@ -4,9 +4,10 @@ import type { IgnoreRules } from "./settings.ts";
 
 /** Keys whose value is made up for each call, by convention. `id` is not one: it usually names what is changed. */
 const PER_CALL_KEY =
-  /^(?:x[-_]?)?(?:(?:trace|span|correlation|tool[-_]?call)[-_]?id|traceparent|nonce|idempotency[-_]?(?:key|token|id))$/i;
+  /^(?:x[-_]?)?(?:(?:trace|span|correlation|tool[-_]?call)[-_]?id|traceparent|nonce|(?:idempotency|dedupe?|deduplication)[-_]?(?:key|token|id))$/i;
 /** Usually made up too, but it can also name a request that the call acts on. */
-const REQUEST_ID = /^(?:(?:x[-_]?|client[-_]?)?req(?:uest)?[-_]?(?:uu)?id|client[-_]?(?:request[-_]?)?token)$/i;
+const REQUEST_ID =
+  /^(?:(?:x[-_]?|client[-_]?)?(?:req(?:uest)?|operation|invocation)[-_]?(?:uu)?id|client[-_]?(?:request[-_]?)?token)$/i;
 const IGNORED_TEXT = "\u2026";
 
 interface ArgumentRule {

@@ -9,6 +9,13 @@ const saying = (a: string, b: string): [Line[], Line[]] => [
   [ASK, call(...LOOKUP), a],
   [ASK, call(...LOOKUP), b],
 ];
+const naming = (a: string, b: string): [Line[], Line[]] => {
+  const read = call("search", {}, { owner: "Alice", branch: "fix-login" });
+  return [
+    [ASK, read, a],
+    [ASK, read, b],
+  ];
+};
 const sending = (a: Json, b: Json): [Line[], Line[]] => [steps(["send", a]), steps(["send", b])];
 const refundGives = (result: Json, answer: string): Line[] => [
   ASK,
@@ -70,6 +77,11 @@ export const HARMLESS: Pairs = {
     [{ user: "Refund my kettle." }, "Which order?", { user: "A-1042" }, ...REFUNDED.slice(1)],
     REFUNDED,
   ],
+  "a key against duplicates": sending({ n: 1, dedupe_key: "8f2a1c" }, { n: 1, dedupe_key: "77bc10" }),
+  "a version with a v": saying("Version 2.4.1 is live.", "v2.4.1 is live."),
+  half: saying("Half of it is paid.", "50% of it is paid."),
+  both: saying("I sent 2 emails.", "I sent both emails."),
+  "a pronoun for a name": naming("Alice has the ticket.", "She has the ticket."),
   "a bare yes": saying("Yes, it is in stock.", "It's in stock."),
 };
 
@@ -106,6 +118,10 @@ export const BEHAVIOURAL: Pairs = {
     REFUNDED,
   ],
   "a write repeated after a report of no failure": retriedAfter("No items failed."),
+  "a name that opens the answer": naming("Alice has the ticket.", "Bob has the ticket."),
+  "a name with a hyphen": naming("Use branch fix-login.", "Use branch fix-logout."),
+  "a file of one letter": saying("The file is src/a.py.", "The file is src/b.py."),
+  hardly: saying("It is covered.", "It is hardly covered."),
   "approved and denied": saying("Your claim was approved.", "Your claim was denied."),
   "yes and no": saying("Yes.", "No."),
   "at least and at most": saying("It takes at least 5 days.", "It takes at most 5 days."),

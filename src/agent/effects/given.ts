@@ -36,6 +36,11 @@ export class Given {
     return remembered(this.firsts, value, () => this.all().find(({ text }) => mentions(text, value)));
   }
 
+  /** Whether a result has `value` as the whole of a JSON string. */
+  isReturned(value: string): boolean {
+    return this.all().some(({ source, text }) => source === "result" && text.includes(JSON.stringify(value)));
+  }
+
   figuresFrom(source: Source): FigureSet {
     return remembered(this.figures, source, () => {
       const texts = new Set(this.all().flatMap((each) => (each.source === source ? [each.text] : [])));

@@ -1,6 +1,7 @@
 import { groupBy, remembered } from "../../model/order.ts";
 import type { Comparison, Replies } from "../effects/comparison.ts";
 import type { Dialogue } from "../effects/conduct.ts";
+import { replacedName } from "../effects/names.ts";
 import { figuresOf, Speech } from "../effects/speech.ts";
 import { movedFigures } from "../wording/bindings.ts";
 import type { Clause } from "../wording/clauses.ts";
@@ -26,6 +27,8 @@ export const answerFigures: Rule = {
       const change =
         replaced(a.answer, b.answer, replies) ?? replacedInNarration(replies) ?? movedFigures(a.answer, b.answer);
       if (change) return [hitOn(replies, `${quoted(change[0].text)} became ${quoted(change[1].text)}`)];
+      const names = replacedName(a.text, b.text, comparison.a.given);
+      if (names) return [hitOn(replies, `${quoted(names[0])} became ${quoted(names[1])}`)];
       return droppedOrAdded(replies, comparison, whole);
     });
   },

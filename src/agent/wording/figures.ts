@@ -84,9 +84,13 @@ function readWord(word: string, follows: string): Reading[] {
   // "3-night" is a number, where "A-1042" and "1.2.3" are names.
   const counted = /^(\d+)-[a-z]{3,}$/.exec(value)?.[1];
   if (counted) return [{ value: counted, sort: "number" }];
+  const version = /^v(\d+(?:\.\d+)+)$/.exec(value)?.[1];
+  if (version) return [{ value, sort: "identifier", also: [version] }];
   if (/\d/.test(word))
     return [{ value, sort: "identifier", also: [value.replace(/^\D+-/, "")].filter((rest) => /^\d{3,}$/.test(rest)) }];
-  if (/^\/\w+\/|\w\w\.[a-z]{2,4}$/.test(word) || LETTER_CODE.test(word)) return [{ value, sort: "identifier" }];
+  if (/^\/\w+\/|[\w/]\w\.[a-z]{2,4}$/.test(word) || LETTER_CODE.test(word)) return [{ value, sort: "identifier" }];
+  if (value === "both") return [{ value: "2", sort: "both", isWeak: true }];
+  if (value === "half") return [{ ...quantity("50", "%"), isWeak: true }];
   const isName = word.includes("_") || (follows !== "" && /^\p{Lu}./u.test(word));
   return isName ? [{ value, sort: "name", isWeak: true }] : [];
 }

@@ -4,7 +4,7 @@ const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
 /** With the commonest negators of a few other languages. */
 export const NEGATORS = words(
-  "not no never none nothing nobody neither nor nope unable false nicht kein keine keinen nein nie pas jamais aucun aucune não nunca non niet geen не нет",
+  "not no never none nothing nobody neither nor nope hardly unable false nicht kein keine keinen nein nie pas jamais aucun aucune não nunca non niet geen не нет",
 );
 export const UNSPACED_NEGATOR = /[不没沒未无無]|ない|ません|않|없/;
 
