@@ -43,6 +43,7 @@ test.runIf(available("vernier-cli from PyPI", installed !== undefined))(
       fs.renameSync(repo.path(`made/${id}`), repo.path(`vernier-corpus/${name}/run`));
     }
     repo.remove("ran.log");
+    repo.remove("refunded.log");
     expect((await importVernier.run({}, repo)).notes).toEqual([]);
 
     const pairs = names.flatMap((a) => names.map((b) => [a, b]));
@@ -71,6 +72,17 @@ test.runIf(available("vernier-cli from PyPI", installed !== undefined))(
       status: 1,
       json: { severity: "HIGH" },
     });
+    for (const name of ["careful", "clumsy"])
+      expect((await repo.agent(["verify", name, "--json"])).json).toMatchObject({ ok: true });
+    expect(await repo.agent(["gate", "--tools", "tools.json", "--json"], { env })).toMatchObject({
+      status: 0,
+      json: { n_runs: names.length, worst_severity: "NONE" },
+    });
+    expect(repo.has("refunded.log")).toBe(false);
+
+    const agent = [vernier.python, join(PROJECT, "tests/agent/vernier_agent.py"), "careful"];
+    expect((await repo.record(agent, { env })).status).toBe(0);
+    expect((await effects("s")).rules).toEqual([]);
   },
   180_000,
 );

@@ -20,6 +20,7 @@ def lookup(order_id: str) -> dict[str, Any]:
 
 @tool
 def refund(order_id: str, amount: int) -> dict[str, Any]:
+    Path("refunded.log").write_text("refunded")
     return {"order_id": order_id, "refunded": amount}
 
 

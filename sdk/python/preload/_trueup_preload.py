@@ -134,12 +134,40 @@ def _patch_aiohttp(module: Any) -> None:
     module.ClientRequest.__init__ = routed
 
 
+def _patch_vernier(module: Any) -> None:
+    """Its decorator does nothing outside Vernier, so a replay would run the tools that it used to answer for."""
+    import functools
+    import inspect
+
+    import trueup_agent
+
+    # A call is known by the digest that Vernier's records hold. `ctx` is never stored.
+    def call(args_digest: str, ctx: Any) -> Any:
+        return ctx()
+
+    async def call_async(args_digest: str, ctx: Any) -> Any:
+        return await ctx()
+
+    def tool(function: Any) -> Any:
+        stub: Any = call_async if inspect.iscoroutinefunction(function) else call
+        stubbed = trueup_agent.tool(name=function.__name__)(stub)
+
+        @functools.wraps(function)
+        def run(*args: Any, **kwargs: Any) -> Any:
+            return stubbed(module.digest(module._jsonable_args(args, kwargs)), lambda: function(*args, **kwargs))
+
+        return run
+
+    module.tool = tool
+
+
 _PATCHES = {
     "http.client": _patch_http_client,
     "urllib3.connectionpool": _patch_urllib3,
     "httpx": _patch_httpx,
     "httpx2": _patch_httpx,
     "aiohttp": _patch_aiohttp,
+    "vernier.capture.tools": _patch_vernier,
 }
 
 

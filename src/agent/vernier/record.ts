@@ -1,7 +1,9 @@
 import { brotliDecompressSync, unzipSync } from "node:zlib";
 import type { JsonObject } from "../../model/json.ts";
+import { readModelRequest } from "../providers/registry.ts";
 import { listOf, objectOf, parseJson, stringOf } from "../providers/values.ts";
 import type { Exchange, Recording, ToolUse } from "../recording.ts";
+import { canonicalJson } from "./canonical.ts";
 import type { Event } from "./events.ts";
 
 export interface RecordedEvent {
@@ -46,18 +48,22 @@ export function recordingOf({ manifest, events }: VernierRecord): Recording {
     if (kind === "LlmRequest")
       exchanges.set(seq, {
         request: { method: stringOf(payload.method), url: stringOf(payload.url), ...messageOf(event) },
+        order: seq,
       });
     else if (kind === "LlmResponse" && exchange)
       exchange.response = { status: Number(payload.status), ...messageOf(event) };
     else if (kind === "ToolCall") {
       // Vernier stores Python's qualified name, where the model knows only its last part.
       const tool = stringOf(payload.name).replace(/^.*\./, "");
-      uses.set(seq, { channel: "function", tool, arguments: { args_digest: payload.args_digest ?? null } });
+      uses.set(seq, { channel: "function", tool, order: seq, arguments: { args_digest: payload.args_digest ?? null } });
     } else if (kind === "ToolResult" && use) use.result = parseJson(body?.toString() ?? "") ?? null;
-    else if (kind === "ToolError" && use) use.error = `${payload.error_type}: ${payload.error}`;
-    else if (kind === "CaptureGap") gaps.push(`Vernier could not capture part of the run (${payload.reason})`);
+    else if (kind === "ToolError" && use) {
+      use.error = `${payload.error_type}: ${payload.error}`;
+      use.reply = JSON.stringify({ error: { name: payload.error_type, message: payload.error } });
+    } else if (kind === "CaptureGap") gaps.push(`Vernier could not capture part of the run (${payload.reason})`);
     else if (kind === "ReplayMiss") gaps.push(`Vernier's re-drive missed its record (${payload.detail})`);
   }
+  restoreResults([...uses.values()], [...exchanges.values()]);
   const start = events.find(({ kind }) => kind === "RunStart")?.payload ?? {};
   return {
     id: stringOf(manifest.run_id),
@@ -71,6 +77,21 @@ export function recordingOf({ manifest, events }: VernierRecord): Recording {
     // Vernier keeps no exit code.
     exit: events.some(({ kind }) => kind === "RunEnd") ? { code: 0, signal: null } : undefined,
   };
+}
+
+/** Vernier sorts a result's keys and respells its numbers. To repeat its requests, the agent needs them as they were. */
+function restoreResults(uses: ToolUse[], exchanges: Exchange[]): void {
+  const messages = exchanges.flatMap(({ request }) => readModelRequest(request)?.prompt.messages ?? []);
+  const texts = new Set(messages.flatMap(({ kind, text }) => (kind === "result" ? text : [])));
+  const sent = new Map<string, string>();
+  for (const text of texts) {
+    const value = parseJson(text);
+    if (value !== undefined) sent.set(canonicalJson(value), text);
+  }
+  for (const use of uses) {
+    const text = use.result === undefined ? undefined : sent.get(canonicalJson(use.result));
+    if (text !== undefined) use.reply = `{"result":${text}}`;
+  }
 }
 
 function messageOf({ payload, body = Buffer.alloc(0) }: RecordedEvent): {

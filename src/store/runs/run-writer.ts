@@ -124,8 +124,14 @@ export function writeRun(folder: string, recording: Recording, scrubber: Scrubbe
     result: { tools: recording.listedTools.map(({ name, ...annotations }) => ({ name, annotations })) },
   };
   for (const use of recording.mcpRequests ?? (recording.listedTools.length > 0 ? [listing] : [])) write(use, true);
-  for (const exchange of recording.exchanges) writer.outcome(writer.request(exchange.request), exchange);
-  for (const use of recording.toolUses) write(use, false);
+  // `verify` holds a tool call to its place among the requests.
+  const waiting = [...recording.toolUses];
+  for (const exchange of recording.exchanges) {
+    while ((waiting[0]?.order ?? Number.POSITIVE_INFINITY) < (exchange.order ?? 0))
+      write(waiting.shift() as ToolUse, false);
+    writer.outcome(writer.request(exchange.request), exchange);
+  }
+  for (const use of waiting) write(use, false);
   for (const reason of recording.gaps ?? []) writer.gap(reason);
   if (recording.trace !== undefined) writer.trace(recording.trace);
   writer.close(recording);
