@@ -13,7 +13,7 @@ import { fingerprintOf } from "../gate/known.ts";
 import type { Environment } from "../operation.ts";
 import { Redriver } from "./redrive.ts";
 import { type Baseline, baselineOf, byLaunch, type Probe, probe } from "./redrive-probe.ts";
-import { type AgentProject, placeOf, runsIn, scenariosIn } from "./runs.ts";
+import { type AgentProject, placeOf, recordAgain, runsIn, scenariosIn } from "./runs.ts";
 import { verifyRun } from "./verify.ts";
 
 type Problem = Omit<Finding, "part" | "location">;
@@ -26,6 +26,8 @@ export async function checkAgent(
   { root, config }: Pick<Workspace, "root" | "config">,
   environment: Environment,
   isWanted: (scenario: string) => boolean = () => true,
+  /** Whether it is replayed in full, whatever the config says. */
+  needsReplay: (scenario: string) => boolean = () => false,
 ): Promise<{ checked: number; findings: Finding[] }> {
   const project = { root, cwd: root, config: config.agent };
   const scenarios = scenariosIn(project).filter(({ name }) => isWanted(name));
@@ -34,7 +36,9 @@ export async function checkAgent(
   const limit = live ? config.agent.concurrency : Math.min(config.agent.concurrency, availableParallelism() + 1);
   let done = 0;
   const found = await mapInParallel(scenarios, limit, async ({ name, folder }) => {
-    const problems = await problemsOf(project, name, folder, live).catch((error) => [problemOf(name, error)]);
+    const problems = await problemsOf(project, name, folder, needsReplay(name), live).catch((error) => [
+      problemOf(name, error),
+    ]);
     environment.onStatus?.(`Checking scenarios: ${++done}/${scenarios.length}`, { isPassing: true });
     const file = `${placeOf(project, runFoldersIn(folder)[0] ?? folder).path}/${LOG_FILE}`;
     return problems.map(
@@ -48,15 +52,24 @@ export function scenarioId(name: string): string {
   return `scenario:${name}`;
 }
 
-async function problemsOf(project: AgentProject, name: string, folder: string, live?: Redriver): Promise<Problem[]> {
+async function problemsOf(
+  project: AgentProject,
+  name: string,
+  folder: string,
+  needsReplay: boolean,
+  live?: Redriver,
+): Promise<Problem[]> {
   const baselines = runsIn(project, folder).map(baselineOf);
   const problems: Problem[] = [];
   for (const trials of byLaunch(baselines)) {
+    const isVerified = project.config.check.verify || needsReplay;
     if (live) problems.push(...(await diverged(live, name, trials, baselines, project.config.check.verify)));
-    if (live && !project.config.check.verify) continue;
+    if (live && !isVerified) continue;
     const found = await probe(project, trials);
+    const isRedrive = found.nearest.run.recording.trace !== undefined;
     if (found.differences.length > 0) problems.push(...(live ? [] : [needsLiveDiff(project, name, found)]));
-    else if (project.config.check.verify) problems.push(...(await unverified(project, name, found)));
+    else if (isRedrive && needsReplay && !project.config.check.verify) problems.push(notReplayed(name, found));
+    else if (isVerified) problems.push(...(await unverified(project, name, found)));
     else if (found.unseen > 0) problems.push(partlyChecked(name, found.unseen));
   }
   return problems;
@@ -94,6 +107,15 @@ async function unverified(project: AgentProject, name: string, { nearest }: Prob
   const { problems, fix = "" } = await verifyRun(project, nearest.run);
   const message = `Scenario ${name} no longer replays. ${problems.join(" ")}`;
   return problems.length > 0 ? [{ rule: "replay-differs", severity: "HIGH", message, fix }] : [];
+}
+
+function notReplayed(name: string, { nearest }: Probe): Problem {
+  return {
+    rule: "not-replayed",
+    severity: "LOW",
+    message: `The code linked to scenario ${name} changed, and was not run: its baseline is an accepted re-drive, which cannot be replayed.`,
+    fix: recordAgain(nearest.run),
+  };
 }
 
 async function diverged(

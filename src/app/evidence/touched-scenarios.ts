@@ -29,17 +29,38 @@ export async function touchedScenarios(
   return (scenario) => !untouched.has(scenario);
 }
 
-async function untouchedBy(session: Session, changed: readonly string[]): Promise<Set<string>> {
-  const { root, resolver, index } = session;
+/** The scenarios whose linked files are among these, or lead to one. */
+export function scenariosWithChangedCode(
+  environment: Environment,
+  changedFiles: Iterable<string>,
+): Promise<Set<string>> {
+  return withSession(environment, async (session) => {
+    const { reach, changedIn } = changeIn(session, [...changedFiles]);
+    const isChanged = new Map<string, boolean>();
+    const leadsToChange = (path: string): boolean =>
+      remembered(isChanged, path, () => changedIn(reach.files([path])).length > 0);
+    const placed = await placedLinks(session);
+    return new Set(placed.filter((each) => leadsToChange(pathOf(each))).map(({ scenario }) => scenario.name));
+  });
+}
+
+function pathOf({ link, at }: PlacedLink): string {
+  return (parseCodeLocator(at ?? link.to) as CodeLocator).path;
+}
+
+function changeIn({ resolver, index }: Session, changed: readonly string[]) {
   const reach = new Reach(resolver);
   const outside = changed.filter((file) => !isWithin(file, WORKSPACE));
   const isOpaque = (path: string): boolean => languageOf(path) !== undefined && !index.facts(path);
   /** The changed files that these files are, or may lead to. */
   const changedIn = (files: ReadonlySet<string>): string[] =>
     outside.filter((file) => files.has(file) || [...files].some((path) => isOpaque(path) || reach.mayRead(path, file)));
+  return { reach, outside, changedIn };
+}
 
+async function untouchedBy(session: Session, changed: readonly string[]): Promise<Set<string>> {
+  const { reach, outside, changedIn } = changeIn(session, changed);
   const placed = await placedLinks(session);
-  const pathOf = ({ link, at }: PlacedLink): string => (parseCodeLocator(at ?? link.to) as CodeLocator).path;
   const linkedFiles = new Set(placed.map(pathOf));
   const behindLink = new Map([...linkedFiles].map((path) => [path, changedIn(reach.files([path]))]));
   // What the agent's command leads to without passing through any scenario's links is shared by all that it runs.
@@ -50,7 +71,7 @@ async function untouchedBy(session: Session, changed: readonly string[]): Promis
       return changedIn(shared).some((file) => file === entry || !linkedFiles.has(file));
     });
 
-  const recorded = recordedScenarios(root);
+  const recorded = recordedScenarios(session.root);
   const untouched = new Set<string>();
   for (const [{ name, file }, links] of groupBy(placed, ({ scenario }) => scenario)) {
     const folder = recorded.get(name);

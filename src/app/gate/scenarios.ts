@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import { CORPUS } from "../../store/workspace/layout.ts";
 import { checkAgent, scenarioId } from "../agent/check.ts";
 import { scenariosIn } from "../agent/runs.ts";
-import { touchedScenarios } from "../evidence/touched-scenarios.ts";
+import { scenariosWithChangedCode, touchedScenarios } from "../evidence/touched-scenarios.ts";
 import type { Change, CheckContext, PartResult } from "./context.ts";
-import type { Opened } from "./parts.ts";
+import { beliefsIfReadable, type Opened } from "./parts.ts";
 
 /** The agent part of `check`: this shard's scenarios, less those that the change cannot have affected. */
 export async function checkScenarios(opened: Opened, context: CheckContext): Promise<PartResult> {
@@ -13,7 +13,17 @@ export async function checkScenarios(opened: Opened, context: CheckContext): Pro
   const names = scenariosIn({ root, cwd: root, config: config.agent }).map(({ name }) => name);
   const isAffected = change ? await affectedBy(change, opened, context) : () => true;
   const wanted = new Set(mayStartCommands ? names.filter(isAffected) : []);
-  const result = await checkAgent(opened, environment, (name) => wanted.has(name) && context.isMine(scenarioId(name)));
+  // The first request shows nothing of the tools' code.
+  const replayed =
+    change && wanted.size > 0 && beliefsIfReadable(opened)?.scenarios.length
+      ? await scenariosWithChangedCode(environment, change.files)
+      : undefined;
+  const result = await checkAgent(
+    opened,
+    environment,
+    (name) => wanted.has(name) && context.isMine(scenarioId(name)),
+    (name) => replayed?.has(name) ?? false,
+  );
   return { ...result, skipped: names.filter((name) => !wanted.has(name)).map(scenarioId) };
 }
 
