@@ -76,6 +76,35 @@ test("4 shards merged equal one run, byte for byte, in every format", async () =
   }
 });
 
+test("flows: an old divergence is counted, a new one fails, and shards agree with one run", async () => {
+  const NAMES = ["a", "b", "c", "d", "e"];
+  const guarded = (name: string) => `export function book_${name}(wanted: number) {
+  if (!hasRoom(wanted)) return; // ${name}
+  seats = seats - wanted;
+}
+`;
+  const repo = await shop({
+    "seats.ts": `let seats = 9;\nconst hasRoom = (wanted: number) => wanted <= seats;\n${NAMES.map(guarded).join("")}`,
+    "flows.yaml":
+      "version: 1\nflows:\n  - { name: booking, package: seats.ts, mutations: book*, guard: hasRoom, write: seats }\n",
+    [CONFIG]: "facts:\n  flows: [flows.yaml]\n",
+  });
+  const unguard = (name: string) => repo.edit("seats.ts", `if (!hasRoom(wanted)) return; // ${name}`, "");
+  branch(unguard("a")).edit("seats.ts", "let seats", "// Moved.\n\nlet seats");
+  const request = { since: "main", only: ["facts" as const] };
+  expect(await check(request, repo)).toMatchObject({ ok: true, checked: 5, since: { existing: 1 } });
+
+  for (const name of ["b", "d"]) unguard(name);
+  const whole = await check(request, repo);
+  expect(whole).toMatchObject({
+    findings: ["book_b", "book_d"].map((name) => ({ rule: "flow-divergence", subject: expect.stringContaining(name) })),
+    since: { existing: 1 },
+  });
+  expect(JSON.stringify(await merge({ reports: await reports(repo, 3, request) }, repo))).toBe(JSON.stringify(whole));
+  repo.edit("seats.ts", "seats - wanted", "seats - 2 * wanted");
+  expect(await check(request, repo)).toMatchObject({ findings: { length: 3 }, since: { existing: 0 } });
+});
+
 test("reports that are not those of one whole run are refused", async () => {
   const repo = branch(await shop());
   const [first, second] = await reports(repo, 2);
