@@ -6,7 +6,7 @@ import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { agentRecord } from "../../src/app/agent/record.ts";
 import { touchedScenarios } from "../../src/app/evidence/touched-scenarios.ts";
-import { build, context, impact, link, show, status, unlink } from "../../src/index.ts";
+import { build, check, context, impact, link, show, status, unlink } from "../../src/index.ts";
 import { cite, graphFindings, hardCode, REACHES, SHIPPING, shop, TEST } from "./shop.ts";
 
 const FILES = {
@@ -82,6 +82,19 @@ test("a scenario holds by its full replay, which sees a tool's change that the f
   expect(await graphFindings(repo)).toMatchObject([
     { severity: "HIGH", message: expect.stringContaining("may not have run this code") },
   ]);
+});
+
+test("--since replays a scenario whose linked tool code changed, and lists the loss of its links", async () => {
+  const repo = await recorded();
+  repo.git("init", "-q", "-b", "main");
+  repo.commit().git("checkout", "-q", "-b", "work");
+  const since = () => check({ since: "main", only: ["agent"] }, repo);
+  repo.edit("tools/base.mjs", "table.length", "table.length + 0");
+  expect(await since()).toMatchObject({ ok: true, checked: 1, since: { skipped: 1 } });
+  repo.edit("tools/base.mjs", "+ 0", "+ 7");
+  expect(await since()).toMatchObject({ findings: [{ rule: "replay-differs", subject: "scenario:quote" }] });
+  repo.remove(".trueup/scenarios/quote.md");
+  expect((await since()).review?.map(({ kind }) => kind)).toEqual(["unlinked", "unlinked"]);
 });
 
 test("a scenario does not excuse code that its links do not lead to", async () => {

@@ -1,6 +1,17 @@
 import fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { build, confirm, intent, justify, link, plan, unlink, updateBaseline } from "../../src/index.ts";
+import {
+  build,
+  check,
+  confirm,
+  evidence,
+  intent,
+  justify,
+  link,
+  plan,
+  unlink,
+  updateBaseline,
+} from "../../src/index.ts";
 import type { Repo } from "../support/repo.ts";
 import { branch, CART, CLAIMS, CONFIG, claims, PRICES, REACHES, record, rules, shop, since } from "./support.ts";
 
@@ -118,6 +129,12 @@ test("claims, flows and specs", async () => {
   ]);
 });
 
+test("a standing claim that moves to a file of evidence is no longer judged, so it is listed", async () => {
+  const repo = branch(await shop({ "p.bosatsu": PRICES, [CLAIMS]: claims(REACHES) }));
+  await evidence({ from: "limit", claims: ["r.json"] }, repo.remove(CLAIMS).write({ "r.json": claims(REACHES) }));
+  expect(await listed(repo)).toEqual(["removed claim reaches total(region) in Shop/Prices"]);
+});
+
 test("settings are listed when they loosen, and not when they tighten", async () => {
   const tight =
     "check: { indirect: fail, requireReason: true }\nagent: { maxSeverity: low, check: { verify: true }, tools: { pay: write } }\n";
@@ -155,15 +172,28 @@ describe("check.requireReason", () => {
     const repo = branch(await shop(STRICT)).write({ [CONFIG]: "" });
     await unlink({ from: "weight", to: ["weight"] }, repo);
     await updateBaseline({}, drifted(repo));
-    const subjects = [LIMIT, "int:weight sym:cart.py#weight"];
+    const subjects = [LIMIT, "check.requireReason", "int:weight sym:cart.py#weight"];
     expect(rules(await since(repo))).toEqual(subjects.map((subject) => `reason-missing reason for ${subject}`));
     await justify({ subjects, why: "Later" }, repo);
     expect((await since(repo)).ok).toBe(true);
     expect(await listed(repo)).toEqual([
       `baselined ${LIMIT} (Later)`,
-      "loosened check.requireReason",
-      `unlinked ${subjects[1]} (Later)`,
+      "loosened check.requireReason (Later)",
+      `unlinked ${subjects[2]} (Later)`,
     ]);
+  });
+
+  test("a successor, a deleted claim and evidence dropped by hand need one too", async () => {
+    const repo = await shop({ ...STRICT, "p.bosatsu": PRICES, [CLAIMS]: claims(REACHES) });
+    await evidence({ from: "weight", command: ["node a.cjs", "node b.cjs"] }, repo);
+    branch(repo)
+      .remove(CLAIMS)
+      .edit(".trueup/intents/weight.md", "  - command: node b.cjs\n", "")
+      .write({ ".trueup/intents/new.md": "---\nsupersedes: [int:limit]\n---\nNo limit.\n" });
+    const subjects = ["int:limit", "int:weight", "claim reaches total(region) in Shop/Prices"];
+    expect(rules(await since(repo))).toEqual(subjects.map((subject) => `reason-missing reason for ${subject}`));
+    await justify({ subjects, why: "Agreed" }, repo);
+    expect((await since(repo)).ok).toBe(true);
   });
 
   test("a reason from an earlier change does not count, unless it is given again", async () => {
@@ -209,6 +239,26 @@ describe("evidence", () => {
     cite(branch(repo), "weight", "--remove", "--command", TEST);
     cite(repo, "limit", "--command", TEST, "--sufficient");
     expect(await listed(repo)).toEqual(["loosened int:limit", "loosened int:weight"]);
+  });
+
+  const manifest = (scripts: object, version = "1.0.0") => ({
+    "package.json": JSON.stringify({ version, scripts: { test: "npm run unit", unit: "node run.cjs", ...scripts } }),
+  });
+  test.each<[string, (repo: Repo) => unknown, string?]>([
+    ["a file that its script names", (repo) => repo.write({ "run.cjs": "" }), "run.cjs"],
+    ["its script", (repo) => repo.write(manifest({ unit: "exit 0" })), "package.json"],
+    ["a script that runs before it", (repo) => repo.write(manifest({ pretest: "node x.cjs" })), "package.json"],
+    ["another script", (repo) => repo.write(manifest({ lint: "exit 0" }, "2.0.0"))],
+    ["a test alone", (repo) => repo.write({ "tests/a.py": "" })],
+    ["a new test, with the code", (repo) => drifted(repo).write({ "tests/b.py": "" })],
+    ["a test, with the code", (repo) => drifted(repo).remove("tests/a.py"), "tests/a.py"],
+    ["the runner's settings, with the code", (repo) => drifted(repo).write({ "conftest.py": "" }), "conftest.py"],
+  ])("a change to %s", async (_, change, file) => {
+    const repo = await shop({ ...manifest({}), "run.cjs": "1;\n", "tests/a.py": "assert True\n" });
+    await evidence({ from: "limit", command: ["npm test"], sufficient: true }, repo);
+    await change(branch(repo));
+    const { review } = await check({ since: "main", commands: false }, repo);
+    expect(review).toMatchObject(file ? [{ kind: "edited", subject: "int:limit", location: { file } }] : []);
   });
 
   test("a command runs once, in today's tree only; its failure on old drift is new; unrun, it vouches for nothing", async () => {

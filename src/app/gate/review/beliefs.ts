@@ -34,7 +34,13 @@ function retirement(old: Belief, belief: Belief | undefined, now: BeliefSet): Dr
     links.length > 0
       ? `, so its ${counted(links.length, "link")} no longer ${links.length > 1 ? "gate" : "gates"}`
       : "";
-  const common = { ...about(belief ?? old), before: excerpt(old.statement, MAX_TEXT_LENGTH) };
+  const common = {
+    ...about(belief ?? old),
+    before: excerpt(old.statement, MAX_TEXT_LENGTH),
+    // It unlinks all of its code at once, and its evidence no longer runs for the tasks that serve it.
+    needsReason: links.length > 0 || (old.evidence?.items.length ?? 0) > 0,
+    alsoKnownAs: links.map(({ to }) => `${old.id} ${to}`),
+  };
   const successor = now.supersededBy(old).find((each) => each.kind !== "intent" || each.status !== "proposed");
   if (successor) {
     const message = `${old.id} was superseded by ${successor.id}${effect}.`;
@@ -42,10 +48,7 @@ function retirement(old: Belief, belief: Belief | undefined, now: BeliefSet): Dr
     return { kind: "superseded", ...common, message, after: excerpt(successor.statement, MAX_TEXT_LENGTH), why };
   }
   const kind = belief ? "archived" : "removed";
-  // It unlinks all of its code at once.
-  const needsReason = links.length > 0;
-  const alsoKnownAs = links.map(({ to }) => `${old.id} ${to}`);
-  return { kind, ...common, message: `${old.id} was ${kind}${effect}.`, needsReason, alsoKnownAs };
+  return { kind, ...common, message: `${old.id} was ${kind}${effect}.` };
 }
 
 function rewording(old: Belief, belief: Belief): Draft[] {
@@ -69,7 +72,7 @@ function evidenceChanges(old: Belief, belief: Belief): Draft[] {
     EvidenceItem[],
     EvidenceItem[],
   ];
-  const loosened = (message: string): Draft => ({ kind: "loosened", ...about(belief), message });
+  const loosened = (message: string): Draft => ({ kind: "loosened", ...about(belief), message, needsReason: true });
   const drafts = missingFrom(after, before, itemKey).map((item) =>
     loosened(`${belief.id} no longer names ${itemName(item)} as evidence.`),
   );
@@ -83,13 +86,15 @@ function evidenceChanges(old: Belief, belief: Belief): Draft[] {
   return drafts;
 }
 
-/** A scenario with no links is always checked, so its first links narrow `--since`, as does losing one. */
+/** A scenario with no links is always checked, so its first links narrow `--since`. Only linked code gets a full replay. */
 function scenarioLinkChanges(before: BeliefSet, now: BeliefSet): Draft[] {
-  return now.scenarios.flatMap(({ id, file, links }): Draft[] => {
-    const old = before.scenarios.find((each) => each.id === id)?.links ?? [];
+  const files = new Map([...before.scenarios, ...now.scenarios].map(({ id, file }) => [id, file]));
+  return [...files].flatMap(([id, file]): Draft[] => {
+    const [old = [], links = []] = [before, now].map(
+      ({ scenarios }) => scenarios.find((each) => each.id === id)?.links,
+    );
     const common = { part: "agent" as const, location: { file, line: 1 } };
-    if (links.length === 0) return [];
-    if (old.length === 0) {
+    if (old.length === 0 && links.length > 0) {
       const message = `${id} got its first links, so a change to other code may now skip it.`;
       return [{ kind: "loosened", ...common, subject: id, message, after: links.map(({ to }) => to).join(", ") }];
     }

@@ -31,7 +31,7 @@ function citedFiles(now: Opened, kind: "claims" | "spec"): string[] {
   return items.flatMap((item) => (item.kind === kind && "file" in item ? [item.file] : []));
 }
 
-/** Of the standing claims, and of those that beliefs name as evidence. Moving one to another file changes nothing. */
+/** Of the standing claims, and of those that beliefs name as evidence. Moving one to a standing file changes nothing. */
 export function claimChanges({ commit, files, filesBefore }: Change, now: Opened): Draft[] {
   const { root } = now;
   const cited = citedFiles(now, "claims");
@@ -54,7 +54,10 @@ export function claimChanges({ commit, files, filesBefore }: Change, now: Opened
   }
 
   const keyOf = ({ claim }: WrittenClaim): string => written(claim);
-  const lost = missingFrom(after, before, keyOf);
+  // A claim outside the standing files is judged only when a belief that names its file drifts.
+  const placedKeyOf = (each: WrittenClaim): string => `${each.at.file} ${keyOf(each)}`;
+  const standing = after.filter(({ at }) => isStanding(at.file));
+  const lost = missingFrom(after, missingFrom(standing, before, keyOf), placedKeyOf);
   const added = new Set(missingFrom(before, after, keyOf));
   const heirs = new Map<WrittenClaim, WrittenClaim>();
   for (const signOf of LIKENESS) {
@@ -72,11 +75,12 @@ function claimChange(old: WrittenClaim, heir: WrittenClaim | undefined): Draft {
     kind,
     part: "facts",
     subject: `claim ${claimName(old.claim)}`,
-    message: `The claim ${claimName(old.claim)} was ${kind}.`,
+    message: `The claim ${claimName(old.claim)} was ${heir ? kind : `${kind} from ${old.at.file}`}.`,
     location: heir?.at ?? { file: old.at.file, line: 1 },
     why: heir?.claim.why === old.claim.why ? undefined : heir?.claim.why,
     before: excerpt(written(old.claim), 1000),
     after: heir && excerpt(written(heir.claim), 1000),
+    needsReason: true,
   };
 }
 
@@ -94,7 +98,7 @@ export function declarationChanges({ files, filesBefore, config: old }: Change, 
       .map((file): Draft => {
         const kind = fs.existsSync(join(now.root, file)) ? "edited" : "removed";
         const message = `The ${noun} file ${file} was ${kind}.`;
-        return { kind, part: "facts", subject: file, message, location: { file, line: 1 } };
+        return { kind, part: "facts", subject: file, message, location: { file, line: 1 }, needsReason: true };
       });
   });
 }

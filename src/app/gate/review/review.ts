@@ -19,6 +19,7 @@ import { type Draft, ifReadable } from "./draft.ts";
 import { claimChanges, declarationChanges } from "./facts.ts";
 import { linkChanges } from "./links.ts";
 import { loosenedSettings } from "./settings.ts";
+import { testChanges } from "./tests.ts";
 
 const UNREADABLE: Draft = {
   kind: "edited",
@@ -44,7 +45,11 @@ export async function reviewOf(
     // A change that mends a broken file must be able to pass, so an unreadable past is an item, not an error.
     if (!before) drafts.push(UNREADABLE);
     else
-      drafts.push(...beliefChanges(before, workspace.beliefs), ...(await linkChanges(before, workspace, environment)));
+      drafts.push(
+        ...beliefChanges(before, workspace.beliefs),
+        ...(await linkChanges(before, workspace, environment)),
+        ...(await testChanges(before, workspace, change, environment)),
+      );
   } catch (error) {
     findings.push(couldNotRun("graph", error));
   }

@@ -69,6 +69,7 @@ export function loosenedSettings(old: Config, { root, config }: Opened): Draft[]
         subject: key,
         message: `The setting ${key} ${changeText(was, is)}.`,
         location: { file: CONFIG_FILE, line: lineOf(key, lines) },
+        needsReason: true,
       },
     ];
   });
