@@ -135,6 +135,14 @@ test("a standing claim that moves to a file of evidence is no longer judged, so 
   expect(await listed(repo)).toEqual(["removed claim reaches total(region) in Shop/Prices"]);
 });
 
+test.skipIf(process.platform === "win32")("a standing claim that is lost behind a symlink is listed", async () => {
+  const repo = await shop({ "p.bosatsu": PRICES, "r.json": claims(REACHES, { ...REACHES, param: "net" }) });
+  fs.mkdirSync(repo.path(".trueup/claims"), { recursive: true });
+  fs.symlinkSync("../../r.json", repo.path(CLAIMS));
+  branch(repo).write({ "r.json": claims(REACHES) });
+  expect(await listed(repo)).toEqual(["removed claim reaches total(net) in Shop/Prices"]);
+});
+
 test("settings are listed when they loosen, and not when they tighten", async () => {
   const tight =
     "check: { indirect: fail, requireReason: true }\nagent: { maxSeverity: low, check: { verify: true }, tools: { pay: write } }\n";
@@ -259,6 +267,14 @@ describe("evidence", () => {
     await change(branch(repo));
     const { review } = await check({ since: "main", commands: false }, repo);
     expect(review).toMatchObject(file ? [{ kind: "edited", subject: "int:limit", location: { file } }] : []);
+  });
+
+  test("a failing command is new, though a claim refuted the same link before", async () => {
+    const repo = await shop({ ...passing, "p.bosatsu": PRICES, "r.json": claims(REACHES) });
+    await evidence({ from: "limit", command: [TEST], claims: ["r.json"] }, repo);
+    branch(drifted(repo).edit("p.bosatsu", "region.times(3)", "5"));
+    expect(await since(repo)).toMatchObject({ ok: true, since: { existing: 1 } });
+    expect((await since(repo.write({ "test.cjs": "process.exit(1);\n" }))).ok).toBe(false);
   });
 
   test("a command runs once, in today's tree only; its failure on old drift is new; unrun, it vouches for nothing", async () => {

@@ -1,3 +1,4 @@
+import type { EvidenceResult } from "../../graph/evidence/items.ts";
 import type { Finding, Part } from "../../model/finding.ts";
 import type { CheckContext } from "./context.ts";
 import type { Earlier } from "./earlier.ts";
@@ -11,6 +12,11 @@ interface Comparison {
   context: CheckContext;
 }
 
+/** Such evidence is not run at the earlier commit, where a claim may have made the same link as bad. */
+function failsByRunning({ evidenceResults = [] }: Finding & { evidenceResults?: EvidenceResult[] }): boolean {
+  return evidenceResults.some(({ name, outcome }) => outcome === "fails" && /^(?:command|scenario) /.test(name));
+}
+
 /** Of today's findings, those that the change introduced; and what it did to the gate itself. */
 export async function introduced(
   findings: readonly Finding[],
@@ -21,7 +27,7 @@ export async function introduced(
     (part) => part !== "agent" && findings.some((finding) => finding.part === part && !finding.couldNotRun),
   );
   const known = await earlier.findings(comparable, context.environment);
-  const old = new Set(findings.filter((finding) => known.covering(finding).length > 0));
+  const old = new Set(findings.filter((finding) => known.covering(finding).length > 0 && !failsByRunning(finding)));
   const review = context.isMine("review")
     ? await (await import("./review/review.ts")).reviewOf(earlier, opened, context.environment)
     : undefined;

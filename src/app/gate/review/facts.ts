@@ -6,9 +6,10 @@ import { subjectOf } from "../../../facts/subject.ts";
 import { compareText, sorted } from "../../../model/order.ts";
 import { isWithin, joinPath } from "../../../model/paths.ts";
 import { excerpt } from "../../../model/wording.ts";
-import { claimsIn, type WrittenClaim } from "../../../store/facts/claim-files.ts";
+import { claimsIn, standingClaimFiles, type WrittenClaim } from "../../../store/facts/claim-files.ts";
 import { CLAIMS } from "../../../store/workspace/layout.ts";
 import { readWorkspaceFile } from "../../../store/workspace/workspace.ts";
+import { pathWithin } from "../../../system/files.ts";
 import { fileAt } from "../../../system/git.ts";
 import type { Change } from "../context.ts";
 import { beliefsIfReadable, type Opened } from "../parts.ts";
@@ -35,8 +36,13 @@ function citedFiles(now: Opened, kind: "claims" | "spec"): string[] {
 export function claimChanges({ commit, files, filesBefore }: Change, now: Opened): Draft[] {
   const { root } = now;
   const cited = citedFiles(now, "claims");
+  const behindSymlinks = new Set(
+    ifReadable(() => standingClaimFiles(root))?.map((file) =>
+      pathWithin(fs.realpathSync.native(root), fs.realpathSync.native(join(root, file)))?.normalize("NFC"),
+    ),
+  );
   const isStanding = (file: string): boolean =>
-    isWithin(file, CLAIMS) && /\.jsonc?$/i.test(file) && !file.includes("/.");
+    behindSymlinks.has(file) || (isWithin(file, CLAIMS) && /\.jsonc?$/i.test(file) && !file.includes("/."));
   const changed = sorted(files).filter((file) => isStanding(file) || cited.includes(file));
   const unreadable: Draft[] = [];
   const [before, after] = [[], []] as [WrittenClaim[], WrittenClaim[]];

@@ -41,7 +41,7 @@ export async function testChanges(
   if (citing.length === 0) return [];
 
   const changed = sorted(files).filter((file) => !isWithin(file, WORKSPACE));
-  const isTest = (path: string): boolean => roleOf({ path, generated: false }) === "test" || path.endsWith(".snap");
+  const isTest = (path: string): boolean => roleOf({ path, generated: 0 }) === "test" || path.endsWith(".snap");
   const governed = new Set(now.governingLinks().map(({ link }) => parseCodeLocator(link.to)?.path));
   const suspects = changed.filter(
     (file) => file !== MANIFEST && (RUNNER_FILE.test(baseNameOf(file)) || (isTest(file) && filesBefore.has(file))),
