@@ -1,5 +1,5 @@
 // How many planted defects `trueup facts` puts before a reviewer, beside tsc, knip and oxlint:
-// npx tsx bench/facts-planted.ts [bosatsu|typescript|real]… [--seeds 5] [--small 15000] [--large 47000]
+// npx tsx bench/facts-planted.ts [bosatsu|typescript|real]… [--seeds 5] [--first 1] [--small 15000] [--large 47000]
 import { join } from "node:path";
 import { countTokens as countCl100k } from "gpt-tokenizer/encoding/cl100k_base";
 import { countTokens as countO200k } from "gpt-tokenizer/encoding/o200k_base";
@@ -25,8 +25,13 @@ const EXPLORE = ["facts", "explore", "src", "--agenda", "--flows", FLOWS_FILE];
 
 type Located = Parameters<typeof findingOf>[0];
 
-const { parts, counts } = readOptions(["bosatsu", "typescript", "real"], { seeds: 5, small: 15_000, large: 47_000 });
-const seeds = Array.from({ length: counts.seeds }, (_, index) => index + 1);
+const { parts, counts } = readOptions(["bosatsu", "typescript", "real"], {
+  seeds: 5,
+  first: 1,
+  small: 15_000,
+  large: 47_000,
+});
+const seeds = Array.from({ length: counts.seeds }, (_, index) => index + counts.first);
 const targets: Target[] = [];
 /** For each tool, and each defect, whether it was found in each of the large TypeScript codebases. */
 const comparison = new Map<string, Set<string>[]>();

@@ -79,17 +79,24 @@ const ECHOES: readonly Echo[] = [
   // A habit: the same name again and again, or one file that is full of them.
   { of: (card) => [card.kind, card.param ?? card.field ?? card.state ?? owner(card)?.split(".").at(-1)], cost: 0.15 },
   { of: (card) => [card.kind, card.package], cost: 0.05, free: 1 },
-  // No kind fills the first page.
-  { of: ({ kind }) => [kind], cost: 0.06, free: 3 },
 ];
+/** So that no kind fills the first page. */
+const SAME_KIND: Echo = { of: ({ kind }) => [kind], cost: 0.06, free: 3 };
 
 /** The most telling first. A card counts for less, the more it repeats cards of more interest. Ties keep their order. */
 export function ranked<Item extends Card>(cards: readonly Item[]): Item[] {
+  const byInterest = cards.map((card) => ({ card, worth: card.interest })).sort((a, b) => b.worth - a.worth);
+  // Kinds are counted afterwards, or a run of repeats would use up its kind's share of the page.
+  return lowered(lowered(byInterest, ECHOES), [SAME_KIND]).map(({ card }) => card);
+}
+
+function lowered<Entry extends { card: Card; worth: number }>(entries: Entry[], echoes: readonly Echo[]): Entry[] {
   const seen = new Map<string, number>();
-  const worthOf = (card: Card): number => {
-    if (card.interest <= LEAST_INTEREST) return card.interest;
+  for (const entry of entries) {
+    const { card } = entry;
+    if (card.interest <= LEAST_INTEREST) continue;
     let repetition = 0;
-    for (const [index, { of, cost, free = 0 }] of ECHOES.entries()) {
+    for (const [index, { of, cost, free = 0 }] of echoes.entries()) {
       const parts = of(card);
       if (!parts) continue;
       const key = JSON.stringify([index, parts]);
@@ -98,11 +105,7 @@ export function ranked<Item extends Card>(cards: readonly Item[]): Item[] {
       repetition += cost * Math.max(0, earlier - free);
     }
     const floor = card.interest < ROUTINE_BELOW ? LEAST_INTEREST : ROUTINE_BELOW;
-    return floor + (card.interest - floor) / (1 + repetition);
-  };
-  return cards
-    .toSorted((a, b) => b.interest - a.interest)
-    .map((card) => ({ card, worth: worthOf(card) }))
-    .sort((a, b) => b.worth - a.worth)
-    .map(({ card }) => card);
+    entry.worth = floor + (entry.worth - floor) / (1 + repetition);
+  }
+  return entries.sort((a, b) => b.worth - a.worth);
 }
