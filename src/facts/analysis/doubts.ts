@@ -5,7 +5,7 @@ import type { Graph } from "./graph/build.ts";
 import { shapeOf } from "./graph/same-code.ts";
 import { CALLEE, type Fork, isCall, type Unit, type Value } from "./graph/values.ts";
 import { isKnownOperator, VARIES } from "./operators.ts";
-import type { Results } from "./results.ts";
+import { only, type Results } from "./results.ts";
 import { variantOf } from "./tree.ts";
 import { differOnSomeTrial } from "./trials.ts";
 import type { Feasibility } from "./witness/feasibility.ts";
@@ -39,6 +39,7 @@ export class Doubts {
     return remembered(this.known, merge, () => {
       const [first, ...others] = merge.inputs;
       if (!first || others.length === 0 || merge.inputs.some(({ id }) => id > merge.id)) return false;
+      if (only(this.results.optionsOf(merge))) return true;
       this.comparisonsLeft = COMPARISONS;
       return others.every((other) => this.alike(first, other)) || this.areTestedForEquality(merge);
     });

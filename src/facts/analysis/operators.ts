@@ -4,6 +4,7 @@ import type { Constant } from "../form.ts";
 export const VARIES = Symbol("varies");
 export type Folded = Constant | typeof VARIES;
 
+const VARIANT = "\0variant ";
 const LONGEST_TEXT = 1000;
 const LARGEST_INTEGER = 1n << 256n;
 
@@ -40,6 +41,9 @@ export const isShallow = (operator: string) => SHALLOW.has(operator) || operator
 
 export function fold(operator: string, operands: readonly Folded[]): Folded {
   if (operands.includes(VARIES)) return VARIES;
+  const [first] = operands;
+  if (operator.startsWith("is:") && isVariant(first)) return first === variantNamed(operator.slice("is:".length));
+  if (operands.some(isVariant)) return VARIES;
   const result = operator === "concat" ? operands.map(String).join("") : apply(operator, operands);
   if (typeof result === "string" && result.length > LONGEST_TEXT) return VARIES;
   return typeof result === "bigint" && (result > LARGEST_INTEGER || result < -LARGEST_INTEGER) ? VARIES : result;
@@ -52,6 +56,10 @@ function apply(operator: string, operands: readonly Folded[]): Folded {
   if (integers > 0 && (integers < operands.length || INEXACT_ON_INTEGERS.has(operator))) return VARIES;
   return known.apply(operands[0] as number, operands[1] as number);
 }
+
+/** Stands for a record of which only the tag is known. */
+export const variantNamed = (tag: string): Constant => `${VARIANT}${tag}`;
+const isVariant = (value: Folded | undefined) => typeof value === "string" && value.startsWith(VARIANT);
 
 /** As it would be written in source. */
 export function spell(constant: Constant): string {

@@ -16,7 +16,13 @@ const unknown = (summary: string, trail: TrailStep[]): Finding => ({ standing: "
 
 export function literalResults(analysis: Analysis): Site[] {
   return namedUnits(analysis).map((unit) =>
-    siteIn(unit.place, unit.fn.line, "literal-result", {}, unlessReplaced(unit, "holds", judge(unit, analysis))),
+    siteIn(
+      unit.place,
+      unit.fn.line,
+      "literal-result",
+      {},
+      unlessReplaced(unit, analysis, "holds", judge(unit, analysis)),
+    ),
   );
 }
 

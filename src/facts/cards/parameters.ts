@@ -33,17 +33,26 @@ export const namedUnits = ({ graph }: Analysis): Unit[] => graph.units.filter((u
 
 /** What is true of every call of a function need not be true of its name, if that is later given another. */
 export function unlessReplaced(
-  { place, package: owner }: Unit,
+  unit: Unit,
+  analysis: Analysis,
   universal: Finding["standing"],
   finding: Finding,
 ): Finding {
-  if (!place.isReassigned || finding.standing !== universal) return finding;
+  const { place, package: owner } = unit;
+  if (finding.standing !== universal || !(place.isReassigned || isReplacedMethod(unit, analysis))) return finding;
   const trail = [{ file: owner.file, line: place.line, note: "its first value" }];
   return {
     standing: "unknown",
     summary: `${place.name} is assigned again, so a call of it can run other code.`,
     trail,
   };
+}
+
+function isReplacedMethod({ maker }: Unit, { heap, changes }: Analysis): boolean {
+  return [...(maker?.eachUser() ?? [])].some((record) => {
+    const entry = record.entries?.[record.inputs.indexOf(maker as Value)];
+    return entry?.kind === "field" && heap.thingsOf(record).some((thing) => changes.has(thing, entry.name));
+  });
 }
 
 /** The outcome that best shows a use: a certain one if there is one, and the result before others. */

@@ -14,7 +14,7 @@ export function reaches(analysis: Analysis): Site[] {
         param.line,
         "reaches",
         { param: param.name },
-        unlessReplaced(unit, "fails", judge(unit, param, analysis)),
+        unlessReplaced(unit, analysis, "fails", judge(unit, param, analysis)),
       ),
     ),
   );

@@ -13,7 +13,7 @@ export function unusedParams(analysis: Analysis): Site[] {
         param.line,
         "unused-param",
         { param: param.name },
-        unlessReplaced(unit, "holds", judge(unit, param, analysis)),
+        unlessReplaced(unit, analysis, "holds", judge(unit, param, analysis)),
       ),
     ),
   );

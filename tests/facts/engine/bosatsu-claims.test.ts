@@ -160,6 +160,21 @@ testCases("bosatsu", [
   ],
   ["a constant that is computed", 'def f(p): int_to_String(1) if p else "1"', { holds: [P, LITERAL] }],
   ["a constant too large to compute", "def f(p): shift_left_Int(1, 99999999999) if p else 1", { false: [P, LITERAL] }],
+  [
+    "a variant that the caller chooses",
+    "def or_else(o, d):\n  match o:\n    case Some(v): v\n    case None: d\ndef f(p, q): or_else(Some(q), p)\ndef g(p): or_else(None, p)\ndef via(o, d): or_else(o, d)\ndef h(p): via(Some(1), p)",
+    { holds: [P, "unused-param h p"], fails: [Q, "unused-param g p", "unused-param or_else d"] },
+  ],
+  [
+    "a field of one name in another variant",
+    "enum E: A(x), B(x)\ndef g(v):\n  match v:\n    case A(_): 0\n    case B(x): x\ndef f(p): g(A(p))\ndef h(p): g(B(p))",
+    { holds: [P], true: [LITERAL], fails: ["unused-param h p"] },
+  ],
+  [
+    "a recursion that always ends in one literal",
+    "def f(p, q):\n  recur q:\n    case []: 0\n    case [_, *t]: f(add(p, 1), t)",
+    { holds: [P, LITERAL], true: [Q] },
+  ],
   ["big integers", "def f(p): 9007199254740993 if p else 9007199254740992", { fails: [SAME, LITERAL] }],
   ["big sums", "def f(p): add(9007199254740992, 1) if p else 9007199254740992", { false: [SAME, LITERAL] }],
   [

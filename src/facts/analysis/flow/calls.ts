@@ -116,7 +116,12 @@ export class Calls {
     const { at: call, summary } = step;
     const { units, open } = dispatch;
     if (!step.sure && summary.isSaturated) return;
-    if (open) this.unseen(step, dispatch, givesResult);
+    if (open) {
+      // If we see every callback that is ever passed, one of them must take the value.
+      const passed = dispatch.callback && step.sure ? this.dispatcher.everyCallback(call) : undefined;
+      const isTaken = passed?.some((unit) => entrance(unit).some(({ start }) => start.users.length > 0)) ?? true;
+      this.unseen(step.if(isTaken), dispatch, givesResult);
+    }
     const isBlurred = open && !call.unit.package.pure && units.length > (step.sure ? MOST_BESIDE_UNSEEN : 0);
     if (isBlurred || units.length > (step.sure ? MOST_CALLEES : MOST_BESIDE_UNSEEN)) {
       // So many functions can run, besides unseen ones, that this is a callback in all but name.

@@ -3,7 +3,7 @@ import type { Constant } from "../../form.ts";
 import type { Survey } from "../graph/survey.ts";
 import { CALLEE, FIRST_ARGUMENT, isCall, spreadFrom, type Unit, type Value } from "../graph/values.ts";
 import type { Heap } from "../heap/heap.ts";
-import { type Folded, fold, spell, VARIES } from "../operators.ts";
+import { type Folded, fold, spell, VARIES, variantNamed } from "../operators.ts";
 
 const MOST_CONTEXTS = 200;
 const LARGEST_FOLDED_UNIT = 1500;
@@ -64,6 +64,12 @@ export class Dispatcher {
     return this.isParameter(call.input(CALLEE)) && this.heap.calleesOf(call).units.length === 0;
   }
 
+  /** The functions that a call of a parameter can run, if all of them are known. */
+  everyCallback(call: Value): readonly Unit[] | undefined {
+    const { units, open } = this.heap.calleesOf(call);
+    return open || units.length === 0 || call.unit.package.pure ? undefined : units;
+  }
+
   /** The one function that a call runs, whoever calls its caller. */
   only(call: Value): Unit | undefined {
     const { units, open } = this.of(call);
@@ -80,10 +86,11 @@ export class Dispatcher {
       const argument = call.inputs[index + FIRST_ARGUMENT];
       const fn = argument && this.functionOf(argument, around);
       const isPassedOn = argument !== undefined && around.constants.has(argument);
-      const constant = (isPassedOn ? around.constants.get(argument) : argument?.constant) as Constant;
+      const variant = argument && this.variantOf(argument);
+      const constant = (isPassedOn ? around.constants.get(argument) : (variant ?? argument?.constant)) as Constant;
       if (fn) functions.set(param, fn);
       else if (
-        (!argument || argument.op === "literal" || isPassedOn) &&
+        (!argument || argument.op === "literal" || isPassedOn || variant) &&
         (this.isTested(param) || this.isPassedToTest(param, 0))
       )
         constants.set(param, constant);
@@ -103,6 +110,10 @@ export class Dispatcher {
       if (ids.length === 0) return NO_CONTEXT;
       return remembered(this.byEffect, ids.join(), () => context);
     });
+  }
+
+  private variantOf({ op, key }: Value): Constant {
+    return op === "record" && key !== undefined ? variantNamed(key) : undefined;
   }
 
   private functionOf(value: Value, context: Context): Unit | undefined {

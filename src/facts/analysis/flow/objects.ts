@@ -48,7 +48,9 @@ export function outOfObject(step: Step): void {
   const { at: get, path } = step;
   const { first, rest } = path;
   if (path.isWhole) {
-    step.if(!isGivenOutright(get)).flow();
+    let source = step.reach;
+    while (source.value.op === "call" && source.through?.kind === "result") source = source.through.reach;
+    step.if(!isGivenOutright(get, source.value)).flow();
     if (get.catcher) step.if(false).raise();
   } else if (path.buried) step.if(false).flow();
   else if (isCapture(first)) return;
@@ -66,6 +68,9 @@ function findsElement(get: Value, part: Part | undefined): boolean {
   if (position !== undefined) {
     return position === part && ![...get.input(0).eachUser()].some((user) => user.op === "set" && user.id < get.id);
   }
+  // Whether a slice keeps one known position depends on its bounds.
+  const isCut = (user: Value) => user.op === "compute" && /\.(slice|splice|toSpliced|with|at)$/.test(user.key ?? "");
+  if (typeof part === "number" && [...get.input(0).eachUser()].some(isCut)) return false;
   return !literalKey && (get.inLoop || part !== ADDED || isOnlyAddition(get));
 }
 
@@ -87,8 +92,7 @@ function isOnlyAddition(get: Value): boolean {
 }
 
 /** Whether the object is a literal that gives this key itself, whatever else is spread into it. */
-function isGivenOutright(get: Value): boolean {
-  const entries = get.input(0).entries ?? [];
+function isGivenOutright(get: Value, { entries = [] }: Value): boolean {
   const given = entries.findLastIndex((entry) => entry.kind === "field" && entry.name === get.key);
   return get.key !== ELEMENT && given > entries.findLastIndex(({ kind }) => kind !== "field");
 }

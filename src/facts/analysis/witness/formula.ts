@@ -135,12 +135,10 @@ export class Formula {
 
   private merge(options: Term[], gates: Term[]): Term {
     const chosen = () => {
-      // The last, because a handler's gate passes as well as that of the body which it interrupts.
-      for (let index = gates.length - 1; index >= 0; index--) {
-        const passes = gates[index]?.value();
-        if (passes !== false) return passes === true ? (options[index] as Term).value() : VARIES;
-      }
-      return NOT_REACHED;
+      const passing = options.filter((_, index) => gates[index]?.value() !== false);
+      // Around a `try`, several gates can pass, and they do not say which way is taken.
+      if (passing.length > 1 || gates.some((gate) => gate.value() === VARIES)) return VARIES;
+      return passing[0] ? passing[0].value() : NOT_REACHED;
     };
     return this.cached(chosen, (wanted) => {
       for (const option of options) option.hint(wanted);
