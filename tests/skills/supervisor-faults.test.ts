@@ -135,7 +135,9 @@ test("damage before the last line is an error that names the line, and a newer f
     skill.write({ [skill.logFile]: `${edited.join("\n")}\n` }).answer(2, "yes").error;
   expect(errorWith(lines.with(1, "{")).message).toContain("line 2");
   expect(errorWith(lines.toSpliced(2, 1)).message).toContain("event 3 is missing");
-  expect(errorWith(lines.map((line) => line.replace('"log_version":1', '"log_version":2'))).code).toBe("newer-format");
+  expect(errorWith(lines.map((line) => line.replace(/"log_version":\d+/, '"log_version":99'))).code).toBe(
+    "newer-format",
+  );
 });
 
 test("20 MB of output keeps its ends in the log and the whole in a blob", () => {

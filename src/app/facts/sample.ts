@@ -2,7 +2,7 @@ import { cardsFrom } from "../../facts/sampling/cards.ts";
 import { type Difference, differenceBetween } from "../../facts/sampling/differ.ts";
 import type { Settings } from "../../facts/sampling/inputs.ts";
 import { type Counterexample, nameOf, refute } from "../../facts/sampling/refute.ts";
-import type { Candidate, Runnable, Sampled } from "../../facts/sampling/runnable.ts";
+import { type Candidate, type Runnable, type Sampled, SUSPECT } from "../../facts/sampling/runnable.ts";
 import { mayGetCards, surveyOf } from "../../facts/sampling/survey.ts";
 import type { PackageFacts, Site, Subject } from "../../facts/site.ts";
 import type { Location } from "../../model/finding.ts";
@@ -11,7 +11,9 @@ import { compareText, groupBy } from "../../model/order.ts";
 export type { Difference, Settings };
 
 /** In units of about a microsecond. A large program gets about a fifth of what the compiler takes to check it. */
-const BUDGET = { smallLines: 2000, small: 8_000_000, base: 250_000, perLine: 8 };
+const BUDGET = { smallLines: 2000, small: 8_000_000, base: 250_000, forSuspects: 6_000_000 };
+/** Bosatsu is cheap enough to sample whole. */
+const BUDGET_PER_LINE = { typescript: 8, bosatsu: 600 };
 /** Drawing the inputs of one run and judging it, which the languages do not count. */
 const WORK_PER_RUN = 25;
 const OVER_BUDGET = "the sampling budget ran out; name fewer paths, or pass --sample-all";
@@ -55,7 +57,7 @@ export function observe(
   for (const entry of queue) {
     const { candidate, subject, known, postponed } = entry;
     const { location } = candidate;
-    if (spent() - start + runs * WORK_PER_RUN > budget) {
+    if (spent() - start + runs * WORK_PER_RUN > budget + (entry.promise === SUSPECT ? BUDGET.forSuspects : 0)) {
       found.notSampled.push({ ...subject, location, reason: OVER_BUDGET, overBudget: true });
       continue;
     }
@@ -99,14 +101,15 @@ function queued(program: SampledProgram, facts: PackageFacts): Queued[] {
   return (program.languages[facts.language]?.functionsOf(facts.name) ?? []).map((candidate) => {
     const known = cards.get(candidate.binding) ?? [];
     // Runs would only repeat what is proved.
-    const isSettled = known.some(({ kind }) => kind === "literal-result");
+    const knows = (...kinds: string[]): boolean => known.some(({ kind }) => kinds.includes(kind));
+    const ceiling = knows("unused-param", "identical-branches") ? SUSPECT - 1 : SUSPECT;
     const subject = { package: facts.name, binding: candidate.binding };
     return {
       candidate,
       subject,
       known,
       lines,
-      promise: isSettled ? Math.min(candidate.promise, 1) : candidate.promise,
+      promise: Math.min(candidate.promise, knows("literal-result") ? 1 : ceiling),
     };
   });
 }
@@ -117,7 +120,10 @@ function linesOf({ bindings }: PackageFacts): number {
 
 function budgetFor(packages: readonly PackageFacts[]): number {
   const lines = packages.reduce((sum, facts) => sum + linesOf(facts), 0);
-  return lines <= BUDGET.smallLines || packages.length === 1 ? BUDGET.small : BUDGET.base + lines * BUDGET.perLine;
+  const byLines = packages.reduce((sum, facts) => sum + linesOf(facts) * BUDGET_PER_LINE[facts.language], BUDGET.base);
+  const isSmall =
+    lines <= BUDGET.smallLines || packages.length === 1 || packages.every(({ language }) => language === "bosatsu");
+  return Math.max(byLines, isSmall ? BUDGET.small : 0);
 }
 
 export interface Refutation extends Counterexample {

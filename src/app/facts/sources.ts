@@ -4,7 +4,7 @@ import { TrueupError } from "../../model/errors.ts";
 import { sorted } from "../../model/order.ts";
 import { extensionOf } from "../../model/paths.ts";
 import { listFiles } from "../../store/index/listing.ts";
-import { ifPresent, pathWithin } from "../../system/files.ts";
+import { ifPresent, pathWithin, readText } from "../../system/files.ts";
 import { isCode, isDeclarationFile } from "./typescript/source-paths.ts";
 
 /** The files that the user named, as a front end receives them. */
@@ -90,15 +90,17 @@ export async function findSources(
 async function filesBelow(root: string, folder: string, ignore: readonly string[]): Promise<string[]> {
   const prefix = folder === "" ? "" : `${folder}/`;
   const isSource = (file: string): boolean =>
-    (isBosatsu(file) || isCode(file)) && !/(?:^|\/)\._|\.min\.js$/.test(file) && isRegularFile(join(root, file));
+    (isBosatsu(file) || isCode(file)) && !/(?:^|\/)\._/.test(file) && isHandWritten(join(root, file));
   const listed = ignore.length === 0 ? [] : (await listFiles(root, ignore)).filter((file) => file.startsWith(prefix));
   // A folder that the user names is read even if the configuration or git leaves it out.
   const files = listed.length > 0 ? listed : (await listFiles(join(root, folder), [])).map((file) => prefix + file);
   return withoutBuilt(root, prefix, files.filter(isSource));
 }
 
-function isRegularFile(path: string): boolean {
-  return fs.lstatSync(path, { throwIfNoEntry: false })?.isFile() === true;
+/** A regular file, and not a minified one. The name alone must not take code out of a claim's scope. */
+function isHandWritten(path: string): boolean {
+  if (fs.lstatSync(path, { throwIfNoEntry: false })?.isFile() !== true) return false;
+  return !path.endsWith(".min.js") || !/^.{1000}/m.test(readText(path) ?? "");
 }
 
 /** A package as npm ships it holds its sources and what was built from them, with nothing to say which is which. */

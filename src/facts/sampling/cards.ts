@@ -56,7 +56,7 @@ export function cardsFrom(survey: Survey, sampling: Sampling): Site[] {
   const insensitive = survey.maybeInsensitive
     .filter(({ alike }) => alike > 0)
     .map(({ variable: { name }, alike }) => {
-      const repeats = isConstant || name.startsWith("_") || knows("unused-param", name) || knows("identical-branches");
+      const repeats = isConstant || /^[_#]/.test(name) || knows("unused-param", name) || knows("identical-branches");
       const interest = repeats ? INTEREST.repeat : unreached.length > 0 ? INTEREST.weak : INTEREST.insensitive;
       return site("observed-insensitive", interest, {
         subject: { ...subject, param: name },

@@ -95,3 +95,6 @@ export interface Stopped {
   /** Set if the call itself never began, as when its module cannot be loaded. */
   isForAnyInput?: boolean;
 }
+
+/** The `promise` of a function in which a cheap look has already seen a pattern. */
+export const SUSPECT = 4;

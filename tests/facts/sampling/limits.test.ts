@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { observe } from "../../../src/app/facts/sample.ts";
+import { SUSPECT } from "../../../src/facts/sampling/runnable.ts";
 import { DEFAULT, project } from "./support.ts";
 
 const TIME = /did not finish within the time limit/;
@@ -104,4 +105,20 @@ test("a large program's budget goes to the promising functions, and can be lifte
     reason: expect.stringContaining("--sample-all"),
   });
   expect(observe(large, { ...options, unlimited: true })).toMatchObject({ sampled: 201, sites });
+});
+
+test("arithmetic that seems constant, blind to an input or partly dead is sampled first", () => {
+  const { program } = project({
+    "a.ts": `const RATE = 35;
+const share = (n: number) => Math.floor(n / 100);
+export const clamped = (x: number) => Math.min(0, Math.max(10, x));
+export const blind = (a: number, b: number) => a + b * share(RATE);
+export function tiers(x: number) { if (x > 10) return 1; if (x > 5000) return 2; return x; }
+export function rare(x: number, isOpen: boolean) { let y = x; if (x === 738214) y += 1; return isOpen ? y : -y; }
+export const marked = (a: number, _b: number) => a * 2;
+export const endless = (n: number): number => endless(n + 1);
+export const printing = (n: number) => { console.log(n); return 1; };`,
+  });
+  const suspects = program.languages.typescript.functionsOf("a.ts").filter(({ promise }) => promise === SUSPECT);
+  expect(suspects.map(({ binding }) => binding)).toEqual(["clamped", "blind", "tiers"]);
 });

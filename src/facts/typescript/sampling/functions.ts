@@ -2,6 +2,7 @@ import type ts from "typescript-api";
 import type { Location } from "../../../model/finding.ts";
 import { excerpt } from "../../../model/wording.ts";
 import type { Input, NotRunnable, Probe, Runnable } from "../../sampling/runnable.ts";
+import { SUSPECT } from "../../sampling/runnable.ts";
 import { heightsOf, innerShapes } from "../../sampling/shape.ts";
 import { bindingName, bindingNamesIn, type FunctionNode, isFunctionWithBody } from "../names.ts";
 import type { OpenedProgram, OwnFile } from "../opened.ts";
@@ -10,6 +11,7 @@ import { type Branch, bodyOf, isDefensive, labelOf } from "./branches.ts";
 import { decidersOf, descendantsOf } from "./deciders.ts";
 import type { ProjectModules } from "./modules.ts";
 import { type Reach, Reaches } from "./reach.ts";
+import { Screen } from "./screen.ts";
 import { Shapes } from "./shapes.ts";
 
 const WORK = { function: 400, type: 30 };
@@ -38,12 +40,14 @@ export interface Plan extends Omit<Runnable<string>, "run"> {
 export class Functions {
   private readonly reaches: Reaches;
   private readonly paths: Map<ts.SourceFile, string>;
+  private readonly screen: Screen;
   private ownWork = 0;
 
   constructor(
     private readonly opened: OpenedProgram,
     private readonly modules: ProjectModules,
   ) {
+    this.screen = new Screen(opened);
     this.reaches = new Reaches(opened);
     this.paths = new Map(opened.files.map(({ source, path }) => [source, path]));
   }
@@ -63,7 +67,7 @@ export class Functions {
     );
   }
 
-  /** From the syntax alone, since it is asked of every function. */
+  /** With little more than the syntax, since it is asked of every function. */
   private promiseOf(node: FunctionNode): number {
     const { ts } = this.opened;
     const { SyntaxKind } = ts;
@@ -72,6 +76,7 @@ export class Functions {
     const isVague = ({ type }: ts.ParameterDeclaration): boolean =>
       !type || [SyntaxKind.AnyKeyword, SyntaxKind.UnknownKeyword, SyntaxKind.FunctionType].includes(type.kind);
     if (node.typeParameters || node.parameters.some(isVague) || isInstanceMember(ts, node)) return 1;
+    if (this.screen.suspects(node)) return SUSPECT;
     const body = node.getSourceFile().text.slice(node.body?.pos, node.end);
     return /\b(?:if|switch)\s*\(|\s\?\s/.test(body) && !/\bawait\b/.test(body) ? 3 : 2;
   }
