@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { type CiService, type Setup, WORKFLOWS } from "../hosts/ci/workflows.ts";
 import { TrueupError } from "../model/errors.ts";
 import { joinPath } from "../model/paths.ts";
-import { confinedPath, localPath, WORKSPACE } from "../store/workspace/layout.ts";
+import { confinedPath, localPath, repositoryTop, WORKSPACE } from "../store/workspace/layout.ts";
 import { VERSION } from "../system/build-id.ts";
 import { pathWithin, readText, writeAtomically } from "../system/files.ts";
-import { git } from "../system/git.ts";
 
 export interface CiSetupResult {
   /** From the top of the repository. */
@@ -39,7 +38,7 @@ function setupOf(root: string, folder: string): Setup {
 
 /** Writes a service's workflow. A file that someone has edited is never replaced. */
 export function setUpCi(root: string, service: CiService): CiSetupResult {
-  const top = fs.realpathSync.native(git(root, ["rev-parse", "--show-toplevel"])?.replace(/\n$/, "") ?? root);
+  const top = repositoryTop(root) ?? root;
   const folder = pathWithin(top, root) ?? "";
   const text = WORKFLOWS[service](setupOf(root, folder));
   const isTaken = (file: string): boolean => fs.existsSync(join(top, file)) && readText(join(top, file)) !== text;

@@ -49,3 +49,7 @@ function utf16Order(bytes: Buffer): "little" | "big" | undefined {
 export function encodeText({ text, hadBom, lineEnd }: DecodedText): string {
   return (hadBom ? "\ufeff" : "") + (lineEnd === "\n" ? text : text.replaceAll("\n", lineEnd));
 }
+
+export function escapedForRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}

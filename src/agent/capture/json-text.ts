@@ -37,7 +37,3 @@ export function stringIn(literal: string): string {
   const value = literal.includes("\\") ? parsedJson(literal) : undefined;
   return typeof value === "string" ? value : literal.slice(1, -1);
 }
-
-export function escapedForRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}

@@ -1,7 +1,7 @@
 import { compareText } from "../../model/order.ts";
+import { escapedForRegExp } from "../../model/text.ts";
 import type { IgnoreRules } from "../settings.ts";
 import type { Difference } from "./differences.ts";
-import { escapedForRegExp } from "./json-text.ts";
 
 const DAY = "(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?";
 const MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*";

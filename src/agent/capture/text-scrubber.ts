@@ -1,5 +1,6 @@
 import { remembered } from "../../model/order.ts";
-import { escapedForRegExp, isJsonContainer, JSON_TOKEN, stringIn } from "./json-text.ts";
+import { escapedForRegExp } from "../../model/text.ts";
+import { isJsonContainer, JSON_TOKEN, stringIn } from "./json-text.ts";
 import { ROOT_MARK } from "./root-mark.ts";
 import { isSecretField, KEY_SHAPES, looksMadeUp, REDACTED, SHORTEST_SECRET } from "./secrets.ts";
 

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json } from "../../model/json.ts";
 import { remembered } from "../../model/order.ts";
+import { escapedForRegExp } from "../../model/text.ts";
 import type { Step, Trajectory } from "../trajectory.ts";
 import type { Transcript } from "./transcript.ts";
 
@@ -10,12 +11,10 @@ const SKILL_RUN = /\brun_\d{9,}_[0-9a-f]{6,}\b/g;
 const TIMING =
   /(?<=\b(?:in|took) |\b(?:Duration|Time|duration_ms):? {1,8}|\()(?:\d+\.\d+ ?(?:m?s|seconds)|\d+ ?ms)\b|(?<=duration_ms:? )[\d.]+/g;
 
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-
 function withoutFolder(text: string, folder: string): string {
   if (!text.includes(folder)) return text;
   const path = new RegExp(
-    `(?<![\\w./-])${literal(folder)}(?:[\\\\/](?=[^\\s"'\\\\/])|([\\\\/]?)(?![\\w-]|\\.\\w))`,
+    `(?<![\\w./-])${escapedForRegExp(folder)}(?:[\\\\/](?=[^\\s"'\\\\/])|([\\\\/]?)(?![\\w-]|\\.\\w))`,
     "g",
   );
   return text

@@ -3,6 +3,7 @@ import { ignoreRulesAsYaml, suggestedIgnores } from "../../agent/capture/suggest
 import { changedParts, differencesText } from "../../agent/redrive/first-request.ts";
 import { asTrueupError } from "../../model/errors.ts";
 import type { Finding } from "../../model/finding.ts";
+import { scenarioId } from "../../model/locator.ts";
 import { command, counted } from "../../model/wording.ts";
 import { LOG_FILE } from "../../store/runs/format.ts";
 import { runFoldersIn } from "../../store/runs/run-folders.ts";
@@ -46,10 +47,6 @@ export async function checkAgent(
     );
   });
   return { checked: scenarios.length, findings: found.flat() };
-}
-
-export function scenarioId(name: string): string {
-  return `scenario:${name}`;
 }
 
 async function problemsOf(

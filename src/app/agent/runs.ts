@@ -19,6 +19,7 @@ import {
   CORPUS,
   confinedPath,
   findRoot,
+  repositoryTop,
   requireFolder,
   requireSlug,
 } from "../../store/workspace/layout.ts";
@@ -49,11 +50,6 @@ export async function openProject(environment: Environment): Promise<AgentProjec
   const root = findRoot(cwd) ?? repositoryTop(cwd) ?? cwd;
   const hasConfig = fs.existsSync(join(root, CONFIG_FILE));
   return { root, cwd, config: parseConfig(hasConfig ? readWorkspaceFile(root, CONFIG_FILE).text : "").agent };
-}
-
-function repositoryTop(folder: string): string | undefined {
-  if (fs.existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
 }
 
 export function newRunId(): string {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { scenarioId } from "../../model/locator.ts";
 import { CORPUS } from "../../store/workspace/layout.ts";
-import { checkAgent, scenarioId } from "../agent/check.ts";
+import { checkAgent } from "../agent/check.ts";
 import { scenariosIn } from "../agent/runs.ts";
 import { scenariosWithChangedCode, touchedScenarios } from "../evidence/touched-scenarios.ts";
 import type { Change, CheckContext, PartResult } from "./context.ts";

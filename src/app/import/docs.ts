@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { withoutGeneratedBlocks } from "../../graph/import/docs/generated-blocks.ts";
 import { FORMATS, formatOf } from "../../graph/import/docs/index.ts";
@@ -8,7 +7,7 @@ import { beliefDrafts, type Note, pathOfSource, withDistinctKeys } from "../../g
 import { mentionedCode } from "../../graph/import/mentions.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { groupBy } from "../../model/order.ts";
-import { findRoot, requireFolder } from "../../store/workspace/layout.ts";
+import { findRoot, repositoryTop, requireFolder } from "../../store/workspace/layout.ts";
 import { refuseConflictMarkers } from "../../store/workspace/yaml-fields.ts";
 import { operation } from "../operation.ts";
 import { flag } from "../schemas.ts";
@@ -27,11 +26,6 @@ export const importDocs = operation({
     return runImport({ root: findRoot(cwd) ?? repositoryTop(cwd) ?? cwd, dryRun, read }, environment);
   },
 });
-
-function repositoryTop(folder: string): string | undefined {
-  if (fs.existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
-}
 
 function read(session: Session): Importer {
   const notes: Note[] = [];

@@ -2,6 +2,7 @@ import { languageOf } from "../../languages/registry.ts";
 import { type CodeLocator, fileId, parseCodeLocator } from "../../model/locator.ts";
 import { remembered } from "../../model/order.ts";
 import { baseNameOf, folderOf } from "../../model/paths.ts";
+import { escapedForRegExp } from "../../model/text.ts";
 import { modulePathOf } from "../retrieval/roles.ts";
 import { findSymbol, idOf } from "./code-base.ts";
 import { edgesFrom, edgesFromFile, edgesIn } from "./edges.ts";
@@ -40,9 +41,9 @@ export class Reach {
     const stem = baseNameOf(modulePathOf(other));
     if (languageOf(other)) return !code.facts(other) && mentions(text, stem);
     const folder = baseNameOf(folderOf(other));
-    return new RegExp(`["'\`/]${escaped(stem)}["'\`]|["'\`/]${escaped(folder || "\0")}/?(?:["'\`{*%]|\\$\\{)`).test(
-      text,
-    );
+    return new RegExp(
+      `["'\`/]${escapedForRegExp(stem)}["'\`]|["'\`/]${escapedForRegExp(folder || "\0")}/?(?:["'\`{*%]|\\$\\{)`,
+    ).test(text);
   }
 
   private stepsFrom(id: string): string[] {
@@ -65,10 +66,6 @@ function closure(start: Iterable<string>, step: (from: string) => readonly strin
   return found;
 }
 
-function escaped(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-}
-
 function mentions(text: string, name: string): boolean {
-  return text.includes(name) && new RegExp(`(?<![\\w-])${escaped(name)}(?![\\w-])`).test(text);
+  return text.includes(name) && new RegExp(`(?<![\\w-])${escapedForRegExp(name)}(?![\\w-])`).test(text);
 }

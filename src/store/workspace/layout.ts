@@ -45,6 +45,11 @@ export function findRoot(start: string): string | undefined {
   }
 }
 
+export function repositoryTop(folder: string): string | undefined {
+  if (fs.existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
+}
+
 export function requireRoot(start: string): string {
   const root = findRoot(start);
   if (root !== undefined) return root;
