@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useAnswer } from "../api.ts";
 import { locatorHref } from "../route.ts";
 import { Await } from "./states.tsx";
@@ -11,7 +11,8 @@ function Matches({ text, field, onChosen }: { text: string; field: HTMLInputElem
   // Enter may come before the answer does, and then it means the best match of that answer.
   const [isEntered, setEntered] = useState(false);
   const matches = answer.value?.matches ?? [];
-  useEffect(() => {
+  // Plain effects wait for the next frame, and a quick typist's Enter would be lost before them.
+  useLayoutEffect(() => {
     setActive(0);
     setEntered(false);
   }, [text]);
@@ -21,7 +22,7 @@ function Matches({ text, field, onChosen }: { text: string; field: HTMLInputElem
     location.hash = locatorHref(chosen.id);
     onChosen();
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
       if (event.key === "Enter") setEntered(true);
@@ -77,7 +78,7 @@ export function Search() {
   const [text, setText] = useState("");
   const [field, setField] = useState<HTMLInputElement>();
   const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (event.key !== "/" || (event.target as Element).matches("input, textarea, select")) return;
       event.preventDefault();
