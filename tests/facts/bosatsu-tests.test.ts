@@ -113,8 +113,7 @@ test.each([
 });
 
 test("garbage does not count as memory", () => {
-  const body =
-    'def go(n): True if n matches 0 else go(n.sub(range(100).length_List()))\nt = Assertion(go(100000), "")';
+  const body = 'def go(n): True if n matches 0 else go(n.sub(range(100).length_List()))\nt = Assertion(go(100000), "")';
   expect(resultOf(body, { fuel: 50_000_000, memoryMib: 1 }).status).toBe("passed");
 });
 
