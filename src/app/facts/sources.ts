@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { TrueupError } from "../../model/errors.ts";
-import { sorted } from "../../model/order.ts";
+import { remembered, sorted } from "../../model/order.ts";
 import { extensionOf } from "../../model/paths.ts";
 import { listFiles } from "../../store/index/listing.ts";
 import { ifPresent, pathWithin, readText } from "../../system/files.ts";
-import { isCode, isDeclarationFile } from "./typescript/source-paths.ts";
+import { isCode, isDeclarationFile, PROJECT_MARKS } from "./typescript/source-paths.ts";
 
 /** The files that the user named, as a front end receives them. */
 export interface Sources {
@@ -15,8 +15,6 @@ export interface Sources {
   bosatsu: string[];
   typescript: string[];
 }
-
-const PROJECT_MARKS = ["package.json", "tsconfig.json", "jsconfig.json"];
 
 export function isBosatsu(path: string): boolean {
   return extensionOf(path) === ".bosatsu";
@@ -105,12 +103,11 @@ function isHandWritten(path: string): boolean {
 
 /** A package as npm ships it holds its sources and what was built from them, with nothing to say which is which. */
 function withoutBuilt(root: string, prefix: string, files: string[]): string[] {
-  const hasSources = new Map<string, boolean>();
+  const isPackage = new Map<string, boolean>();
   const isBuilt = (file: string): boolean => {
     const [, above] = /^(.*?\/|)(?:dist|coverage)\//.exec(file.slice(prefix.length)) ?? [];
     if (above === undefined) return false;
-    if (!hasSources.has(above)) hasSources.set(above, fs.existsSync(join(root, prefix, above, "package.json")));
-    return hasSources.get(above) === true;
+    return remembered(isPackage, above, () => fs.existsSync(join(root, prefix, above, "package.json")));
   };
   const kept = files.filter((file) => !isBuilt(file));
   return kept.length > 0 ? kept : files;

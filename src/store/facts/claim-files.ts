@@ -10,15 +10,13 @@ import { decodeText } from "../../model/text.ts";
 import { ifPresent } from "../../system/files.ts";
 import { JsonSource } from "../json-source.ts";
 import { CLAIMS, confinedPath } from "../workspace/layout.ts";
-import { MAX_WORKSPACE_FILE_MB } from "../workspace/workspace.ts";
+import { MAX_FOLDER_DEPTH, MAX_WORKSPACE_FILE_MB } from "../workspace/workspace.ts";
 import { invalidFile, refuseConflictMarkers } from "../workspace/yaml-fields.ts";
 
 export interface WrittenClaim {
   claim: Claim;
   at: Location;
 }
-
-const MAX_FOLDER_DEPTH = 8;
 
 export function claimsIn(file: string, text: string): WrittenClaim[] {
   refuseConflictMarkers(file, text);

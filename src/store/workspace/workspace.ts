@@ -21,7 +21,7 @@ export interface Workspace {
 }
 
 export const MAX_WORKSPACE_FILE_MB = 16;
-const MAX_FOLDER_DEPTH = 8;
+export const MAX_FOLDER_DEPTH = 8;
 
 export async function loadWorkspace(root: string): Promise<Workspace> {
   confinedPath(root, `${WORKSPACE}/.local`);

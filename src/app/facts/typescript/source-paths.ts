@@ -5,6 +5,7 @@ export function compilerPath(path: string): string {
   return path.replaceAll("\\", "/");
 }
 
+export const PROJECT_MARKS = ["package.json", "tsconfig.json", "jsconfig.json"];
 export const SOURCE_EXTENSIONS = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"];
 /** What a module's path ends with, in its source or its built form. */
 export const MODULE_EXTENSION = /(?:\.d)?\.(?:[cm]?[jt]s|[jt]sx)$/i;

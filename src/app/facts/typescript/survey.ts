@@ -2,10 +2,9 @@ import { posix } from "node:path";
 import { TrueupError } from "../../../model/errors.ts";
 import { remembered } from "../../../model/order.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";
-import { ancestorsOf, isBelow, isComponentFile, MODULE_EXTENSION } from "./source-paths.ts";
+import { ancestorsOf, isBelow, isComponentFile, MODULE_EXTENSION, PROJECT_MARKS } from "./source-paths.ts";
 
 const MAX_FOLDERS = 50_000;
-const PROJECT_MARKS = ["package.json", "tsconfig.json", "jsconfig.json"];
 const NOT_SOURCES =
   /^(?:node_modules|bower_components|__pycache__|site-packages|\.(?!storybook$|vitepress$|server$|client$).*)$/;
 /** Beside a package.json, these hold what was built from the sources. */
