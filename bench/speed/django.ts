@@ -1,4 +1,4 @@
-import { remembered } from "../../src/model/order.ts";
+import { remembered } from "../../src/model/memo.ts";
 import { CORPORA, checkOut } from "../support/corpora.ts";
 import { type Indexer, installCodegraph, installYigraf, trueupIndexer } from "../support/indexers.ts";
 import { type Cost, measureProven } from "../support/measure.ts";

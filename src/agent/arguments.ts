@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
-import { remembered } from "../model/order.ts";
+import { remembered } from "../model/memo.ts";
 import type { IgnoreRules } from "./settings.ts";
 import { nameParts } from "./tool-names.ts";
 

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../model/json.ts";
+import { remembered } from "../model/memo.ts";
 import { resembled } from "../model/nearest.ts";
-import { remembered } from "../model/order.ts";
 
 type Path = (string | number)[];
 

@@ -4,9 +4,10 @@ import { type CiService, type Setup, WORKFLOWS } from "../hosts/ci/workflows.ts"
 import { TrueupError } from "../model/errors.ts";
 import { joinPath } from "../model/paths.ts";
 import { confinedPath, repositoryTop, WORKSPACE } from "../store/workspace/layout.ts";
+import { writeAtomically } from "../system/atomic-write.ts";
 import { VERSION } from "../system/build-id.ts";
 import { pathWithin } from "../system/confinement.ts";
-import { readText, writeAtomically } from "../system/files.ts";
+import { readText } from "../system/files.ts";
 
 export interface CiSetupResult {
   /** From the top of the repository. */

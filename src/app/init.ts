@@ -4,8 +4,8 @@ import * as z from "zod/mini";
 import { CI_SERVICES } from "../hosts/ci/workflows.ts";
 import { INITIAL_CONFIG } from "../store/workspace/config.ts";
 import { CONFIG_FILE, confinedPath, findRoot, requireFolder, WORKSPACE } from "../store/workspace/layout.ts";
+import { writeAtomically } from "../system/atomic-write.ts";
 import { pathWithin } from "../system/confinement.ts";
-import { writeAtomically } from "../system/files.ts";
 import { type CiSetupResult, setUpCi } from "./init-ci.ts";
 import { operation } from "./operation.ts";
 

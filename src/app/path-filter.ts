@@ -1,6 +1,6 @@
 import { TrueupError } from "../model/errors.ts";
+import { derived } from "../model/memo.ts";
 import { nearest } from "../model/nearest.ts";
-import { derived } from "../model/order.ts";
 import { folderOf, foldersAbove } from "../model/paths.ts";
 import { possiblePaths } from "./locators.ts";
 import type { Session } from "./session.ts";

@@ -37,7 +37,7 @@ export async function reported(
   if (output === undefined) options.json ||= format === "json";
   else {
     const path = resolve(environment.cwd, output);
-    const { writeOutput } = await import("../system/files.ts");
+    const { writeOutput } = await import("../system/atomic-write.ts");
     writeOutput(path, `${await rendered(format, result)}\n`);
   }
   // The report may be on its way to a file, and a log that shows only a failed exit explains nothing.

@@ -1,4 +1,4 @@
-import { remembered } from "../model/order.ts";
+import { remembered } from "../model/memo.ts";
 import { REACHES } from "./cards/kinds.ts";
 import type { PackageFacts, Site } from "./site.ts";
 

@@ -1,4 +1,4 @@
-import { remembered } from "../model/order.ts";
+import { remembered } from "../model/memo.ts";
 import type { Analysis } from "./analysis/analysis.ts";
 import { shapeOf } from "./analysis/graph/same-code.ts";
 import type { Place } from "./analysis/graph/values.ts";

@@ -1,6 +1,7 @@
 import type { Finding, Severity } from "../model/finding.ts";
+import { remembered } from "../model/memo.ts";
 import { resembled } from "../model/nearest.ts";
-import { groupBy, remembered } from "../model/order.ts";
+import { groupBy } from "../model/order.ts";
 import { command } from "../model/wording.ts";
 import type { BeliefSet } from "./belief-set.ts";
 import { taskId } from "./beliefs.ts";

@@ -2,8 +2,9 @@ import { digest } from "../model/digest.ts";
 import { TrueupError } from "../model/errors.ts";
 import type { Finding } from "../model/finding.ts";
 import { isBeliefId } from "../model/locator.ts";
+import { derived, remembered } from "../model/memo.ts";
 import { nearest } from "../model/nearest.ts";
-import { derived, groupBy, remembered } from "../model/order.ts";
+import { groupBy } from "../model/order.ts";
 import type { Belief, BeliefFile, Intent, Link, LinkedScenario, Memory, Plan, Task } from "./beliefs.ts";
 import { wordsOf } from "./prose.ts";
 

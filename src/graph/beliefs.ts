@@ -1,5 +1,6 @@
 import type { Finding } from "../model/finding.ts";
-import { derived, groupBy } from "../model/order.ts";
+import { derived } from "../model/memo.ts";
+import { groupBy } from "../model/order.ts";
 import type { Anchor } from "./drift/anchor.ts";
 import type { BeliefEvidence } from "./evidence/items.ts";
 

@@ -1,4 +1,4 @@
-import { derived, remembered } from "../model/order.ts";
+import { derived, remembered } from "../model/memo.ts";
 import type { BeliefSet } from "./belief-set.ts";
 import type { Belief } from "./beliefs.ts";
 

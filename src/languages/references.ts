@@ -1,4 +1,4 @@
-import { remembered } from "../model/order.ts";
+import { remembered } from "../model/memo.ts";
 import type { Local, NamePath, ReferenceSyntax } from "./language.ts";
 import type { SyntaxNode } from "./syntax.ts";
 

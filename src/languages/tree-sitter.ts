@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Parser, Language as WasmGrammar } from "web-tree-sitter";
 import { errorMessage, TrueupError } from "../model/errors.ts";
 import { PARSE_TIME_LIMIT_MS } from "../model/limits.ts";
-import { remembered } from "../model/order.ts";
+import { remembered } from "../model/memo.ts";
 import { assetPath } from "../system/assets.ts";
 import { setEngineFlag } from "../system/engine-flags.ts";
 import type { Grammar } from "./language.ts";

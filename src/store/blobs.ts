@@ -3,8 +3,9 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../model/digest.ts";
 import { MAX_MB } from "../model/limits.ts";
+import { makeFolder, moveFile, naming, writeAtomically } from "../system/atomic-write.ts";
 import { readFound } from "../system/bounded-read.ts";
-import { ifPresent, makeFolder, moveFile, naming, writeAtomically } from "../system/files.ts";
+import { ifPresent } from "../system/files.ts";
 
 /** Content too large for a log is a file in a folder, named by its digest (`sha256:` and 64 hex digits). */
 export function blobPath(folder: string, digest: string): string {

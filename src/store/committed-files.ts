@@ -1,5 +1,5 @@
 import { languageOf } from "../languages/registry.ts";
-import { derived, remembered } from "../model/order.ts";
+import { derived, remembered } from "../model/memo.ts";
 import { folderOf, isWithin } from "../model/paths.ts";
 import { decodeText } from "../model/text.ts";
 import { git, revisionsBeforeChanges } from "../system/git.ts";

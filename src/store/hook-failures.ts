@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
-import { ifPossible, readText, writeAtomically } from "../system/files.ts";
+import { writeAtomically } from "../system/atomic-write.ts";
+import { ifPossible, readText } from "../system/files.ts";
 import { localPath } from "./workspace/layout.ts";
 
 /** A hook must never break its host, so it leaves its failures here for `doctor`. */

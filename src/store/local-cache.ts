@@ -2,9 +2,10 @@ import fs from "node:fs";
 import { dirname } from "node:path";
 import { digest } from "../model/digest.ts";
 import { MAX_MB } from "../model/limits.ts";
+import { writeAtomically } from "../system/atomic-write.ts";
 import { readFound } from "../system/bounded-read.ts";
 import { BUILD_ID } from "../system/build-id.ts";
-import { ifPossible, writeAtomically } from "../system/files.ts";
+import { ifPossible } from "../system/files.ts";
 
 /** A cache is given a round time, which git cannot give a file. An inode's number alone could be guessed. */
 const TIME_STEP_MS = 2000;

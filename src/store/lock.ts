@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { dirname } from "node:path";
 import { errorCode, errorMessage, isWriteDenied, TrueupError } from "../model/errors.ts";
 import { refusedFile } from "../model/limits.ts";
+import { makeFolder } from "../system/atomic-write.ts";
 import { ownEntry } from "../system/confinement.ts";
-import { makeFolder } from "../system/files.ts";
 import { Database, SqliteError } from "../system/sqlite.ts";
 
 export const LOCK_WAIT_MS = 10 * 60 * 1000;

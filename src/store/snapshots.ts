@@ -2,9 +2,10 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { digest } from "../model/digest.ts";
 import { MAX_MB, MB } from "../model/limits.ts";
+import { writeAtomically } from "../system/atomic-write.ts";
 import { readFound } from "../system/bounded-read.ts";
 import { ownEntry } from "../system/confinement.ts";
-import { ifPossible, writeAtomically } from "../system/files.ts";
+import { ifPossible } from "../system/files.ts";
 import { localPath } from "./workspace/layout.ts";
 
 /** Copies of files as they were when links to them were confirmed, so that a diff can be shown before any commit. */

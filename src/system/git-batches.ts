@@ -1,4 +1,4 @@
-import { remembered } from "../model/order.ts";
+import { remembered } from "../model/memo.ts";
 import { git, gitBytes } from "./git.ts";
 
 /** Questions about many files, each put to one git process. */

@@ -2,8 +2,9 @@ import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { TrueupError } from "../model/errors.ts";
 import { baseNameOf, folderOf } from "../model/paths.ts";
+import { makeFolder } from "./atomic-write.ts";
 import { pathWithin } from "./confinement.ts";
-import { ifPossible, makeFolder } from "./files.ts";
+import { ifPossible } from "./files.ts";
 import { git, gitBytes, ownerRefusal } from "./git.ts";
 
 /** The commit that a user's revision names. */

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { MAX_MB, MB } from "../model/limits.ts";
-import { compareText, remembered, sorted } from "../model/order.ts";
+import { remembered } from "../model/memo.ts";
+import { compareText, sorted } from "../model/order.ts";
 import { isLink, pathWithin, realPathWithin, repositoryOf } from "./confinement.ts";
 import { ifPossible, readChosenText } from "./files.ts";
 

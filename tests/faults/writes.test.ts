@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as trueup from "../../src/index.ts";
 import { LogWriter, readLog } from "../../src/store/log/event-log.ts";
-import { moveFile, writeAtomically } from "../../src/system/files.ts";
+import { moveFile, writeAtomically } from "../../src/system/atomic-write.ts";
 import { CLI, Repo } from "../support/repo.ts";
 
 const systemError = (code: string) => Object.assign(new Error(`${code}: refused, write`), { code, syscall: "write" });

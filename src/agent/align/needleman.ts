@@ -1,5 +1,5 @@
 import { TrueupError } from "../../model/errors.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 
 /** Two tokens can be paired if they have one `family`, and are the same if they also have one `name`. */
 export interface Token {

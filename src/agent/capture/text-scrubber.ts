@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { escapedForRegExp } from "../../model/text.ts";
 import { isJsonContainer, JSON_TOKEN, stringIn } from "./json-text.ts";
 import { ROOT_MARK } from "./root-mark.ts";

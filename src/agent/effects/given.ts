@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Trajectory } from "../trajectory.ts";
 import { figuresOfText } from "../wording/clauses.ts";
 import { FigureSet } from "../wording/figure-set.ts";

@@ -1,5 +1,5 @@
 import type { Json } from "../../model/json.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { type Leaf, leavesOf } from "../arguments.ts";
 import { type Call, type Conduct, hasFailed } from "./conduct.ts";
 import { ID_KEY, mentions } from "./given.ts";

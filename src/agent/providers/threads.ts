@@ -1,4 +1,5 @@
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import type { Exchange } from "../recording.ts";
 import type { Failure, Message, Reply, TurnMessage } from "./provider.ts";
 import { type ModelRequest, readModelRequest, readModelResponse } from "./registry.ts";

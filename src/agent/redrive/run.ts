@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { counted } from "../../model/wording.ts";
 import { callKey } from "../arguments.ts";
 import type { Failure, Prompt, Reply } from "../providers/provider.ts";

@@ -1,4 +1,5 @@
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import type { Comparison, Replies } from "../effects/comparison.ts";
 import type { Dialogue } from "../effects/conduct.ts";
 import { replacedName } from "../effects/names.ts";

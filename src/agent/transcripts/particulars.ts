@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from "../../model/json.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { escapedForRegExp } from "../../model/text.ts";
 import type { Step, Trajectory } from "../trajectory.ts";
 import type { Transcript } from "./transcript.ts";

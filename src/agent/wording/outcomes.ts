@@ -1,5 +1,6 @@
 import { stemmer } from "stemmer";
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 
 /**
  * Outcomes that exclude each other. They are kept apart from the lexicon's opposites, which share a stem, because "not

@@ -11,7 +11,7 @@ import { WHY_FILE } from "../../store/runs/format.ts";
 import { LOCAL_RUNS, runFoldersIn } from "../../store/runs/run-folders.ts";
 import { CORPUS, confinedPath, localPath, requireSlug } from "../../store/workspace/layout.ts";
 import { loadConfig } from "../../store/workspace/workspace.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 import { requireReason } from "../gate/require-reason.ts";
 import { invalidInput, operation } from "../operation.ts";
 import {

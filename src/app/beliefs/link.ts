@@ -4,8 +4,9 @@ import { type Belief, type Link, linksTo, taskId } from "../../graph/beliefs.ts"
 import type { LinkState } from "../../graph/drift/anchor.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { isBeliefId, scenarioNameIn } from "../../model/locator.ts";
+import { derived } from "../../model/memo.ts";
 import { nearest } from "../../model/nearest.ts";
-import { derived, groupBy } from "../../model/order.ts";
+import { groupBy } from "../../model/order.ts";
 import { command } from "../../model/wording.ts";
 import { reasonFile } from "../../store/gate/reasons.ts";
 import type { Edits } from "../../store/workspace/edits.ts";

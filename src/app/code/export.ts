@@ -9,7 +9,7 @@ import { compareText, groupBy } from "../../model/order.ts";
 import { folderOf } from "../../model/paths.ts";
 import type { CodeIndex, IndexedFile } from "../../store/index/code-index.ts";
 import { confinedPath, GRAPH_FILE } from "../../store/workspace/layout.ts";
-import { writeOutput } from "../../system/files.ts";
+import { writeOutput } from "../../system/atomic-write.ts";
 import { operation } from "../operation.ts";
 import { name } from "../schemas.ts";
 import { type Session, withSession } from "../session.ts";

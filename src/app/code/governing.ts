@@ -2,7 +2,8 @@ import type { SymbolRef } from "../../graph/code/code-base.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
 import { evidenceListing } from "../../graph/evidence/items.ts";
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
-import { derived, groupBy } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import type { CodeTarget } from "../locators.ts";
 
 /** Where a link's code is today. */

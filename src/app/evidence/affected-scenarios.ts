@@ -1,7 +1,8 @@
 import { Reach } from "../../graph/code/reach.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
-import { groupBy, remembered, sorted } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy, sorted } from "../../model/order.ts";
 import type { Session } from "../session.ts";
 import { placedLinks } from "./scenario-links.ts";
 

@@ -5,7 +5,7 @@ import { claimWords } from "../../graph/evidence/items.ts";
 import { TrueupError } from "../../model/errors.ts";
 import type { Location } from "../../model/finding.ts";
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { isWithin, joinPath } from "../../model/paths.ts";
 import { CLAIMS } from "../../store/workspace/layout.ts";
 import type { Session } from "../session.ts";

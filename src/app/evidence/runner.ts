@@ -1,7 +1,7 @@
 import { type EvidenceItem, type EvidenceResult, itemKey, itemName, type Outcome } from "../../graph/evidence/items.ts";
 import type { Cited } from "../../graph/evidence/ruling.ts";
 import { asTrueupError } from "../../model/errors.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";
 import type { CheckContext } from "../gate/context.ts";
 import type { Environment } from "../operation.ts";

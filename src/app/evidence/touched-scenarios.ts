@@ -1,7 +1,8 @@
 import { Reach } from "../../graph/code/reach.ts";
 import { languageOf } from "../../languages/registry.ts";
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { baseNameOf, isWithin, joinPath } from "../../model/paths.ts";
 import { runFoldersIn } from "../../store/runs/run-folders.ts";
 import { readRun } from "../../store/runs/run-reader.ts";

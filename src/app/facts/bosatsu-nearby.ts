@@ -1,6 +1,6 @@
 import { packageNameIn } from "../../facts/bosatsu/syntax/file.ts";
 import type { SourceFile } from "../../facts/bosatsu/workspace.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { extensionOf, folderOf, joinPath } from "../../model/paths.ts";
 import type { FolderEntries } from "../../system/watched-disk.ts";
 

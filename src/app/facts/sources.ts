@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { TrueupError } from "../../model/errors.ts";
-import { remembered, sorted } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { sorted } from "../../model/order.ts";
 import { extensionOf } from "../../model/paths.ts";
 import { listFiles } from "../../store/index/listing.ts";
 import { pathWithin } from "../../system/confinement.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import type { Finding, Part } from "../../model/finding.ts";
-import { derived } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
 import type { Config } from "../../store/workspace/config.ts";
 import { CLAIMS, CORPUS } from "../../store/workspace/layout.ts";
 import { unreadFiles, unreadSettings } from "../../store/workspace/unread-files.ts";

@@ -5,7 +5,7 @@ import { explain, type LinkReport } from "../../graph/drift/explain.ts";
 import type { Verdict } from "../../graph/drift/judge.ts";
 import { canBeJudgedBy, filesBehind, mayHaveTouched } from "../../graph/drift/touched.ts";
 import { parseCodeLocator } from "../../model/locator.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Conversation } from "../../store/conversation.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";
 import type { SavedRename } from "../beliefs/anchoring.ts";

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { type GoverningLink, linkKey } from "../../graph/belief-set.ts";
 import { parseCodeLocator } from "../../model/locator.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { baseNameOf } from "../../model/paths.ts";
 import { readLastKnown } from "../../store/last-known.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";

@@ -5,7 +5,7 @@ import { sorted } from "../../model/order.ts";
 import { confinedPath, FORMAT_VERSION, WORKSPACE } from "../../store/workspace/layout.ts";
 import { readWorkspaceFile } from "../../store/workspace/workspace.ts";
 import { YamlSource } from "../../store/workspace/yaml-fields.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 
 const LEDGER_FILE = `${WORKSPACE}/imported.yaml`;
 

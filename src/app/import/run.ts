@@ -3,7 +3,7 @@ import { CodeIndex } from "../../store/index/code-index.ts";
 import { parseConfig } from "../../store/workspace/config.ts";
 import { Edits } from "../../store/workspace/edits.ts";
 import { CONFIG_FILE, confinedPath, findRoot } from "../../store/workspace/layout.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 import { init } from "../init.ts";
 import type { Environment } from "../operation.ts";
 import { editWithCode, type Session, sessionOf, withSession } from "../session.ts";

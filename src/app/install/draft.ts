@@ -4,11 +4,12 @@ import { basename, dirname, isAbsolute } from "node:path";
 import { exactText } from "../../hosts/formats/exact-text.ts";
 import { unparsable } from "../../hosts/formats/refusal.ts";
 import { MAX_MB } from "../../model/limits.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { confinedPath } from "../../store/workspace/layout.ts";
+import { moveFile, writeTogether } from "../../system/atomic-write.ts";
 import { readFound } from "../../system/bounded-read.ts";
 import { pathWithin } from "../../system/confinement.ts";
-import { ifPossible, ifPresent, moveFile, writeTogether } from "../../system/files.ts";
+import { ifPossible, ifPresent } from "../../system/files.ts";
 import { isUserLevel, resolvePlace } from "./machine.ts";
 import type { Originals } from "./originals.ts";
 

@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import * as z from "zod/mini";
 import { confinedPath, localPath, WORKSPACE } from "../../store/workspace/layout.ts";
-import { readText, writeAtomically } from "../../system/files.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
+import { readText } from "../../system/files.ts";
 
 const blank = z.string().check(z.regex(/^\s*$/));
 /** By JSON path, the white space in each empty object or list. `WHOLE_FILE` holds that of an empty file. */

@@ -1,6 +1,7 @@
 import type { Memory } from "../../graph/beliefs.ts";
 import { type Age, type Maturity, maturityOf } from "../../graph/memory/maturity.ts";
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { parseBeliefFile } from "../../store/workspace/belief-files.ts";
 import { confinedPath, MEMORY } from "../../store/workspace/layout.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";

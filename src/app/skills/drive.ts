@@ -1,6 +1,6 @@
 import { TrueupError } from "../../model/errors.ts";
 import type { Envelope } from "../../skills/protocol.ts";
-import { makeFolder } from "../../system/files.ts";
+import { makeFolder } from "../../system/atomic-write.ts";
 import { withScratch } from "../../system/processes/reaper.ts";
 import { continueRun, startRun } from "./lifecycle.ts";
 import { readManifest } from "./manifest.ts";

@@ -9,8 +9,9 @@ import { applyEvent, ImpossibleEvent, LOG_VERSION, type RunState, startState } f
 import { withLock } from "../../store/lock.ts";
 import { damagedLog, type LogContents, readLog } from "../../store/log/event-log.ts";
 import { confinedPath } from "../../store/workspace/layout.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 import { ownEntry } from "../../system/confinement.ts";
-import { ifPossible, ifPresent, writeAtomically } from "../../system/files.ts";
+import { ifPossible, ifPresent } from "../../system/files.ts";
 import { isSkill, skillFolderHint } from "./nearby.ts";
 
 const RUN_ID = /^\w[\w-]*$/;

@@ -4,7 +4,8 @@ import { SHIPPED_SKILLS } from "../../hosts/guide.ts";
 import { digest } from "../../model/digest.ts";
 import { localPath, WORKSPACE } from "../../store/workspace/layout.ts";
 import { assetPath } from "../../system/assets.ts";
-import { ifPresent, makeFolder } from "../../system/files.ts";
+import { makeFolder } from "../../system/atomic-write.ts";
+import { ifPresent } from "../../system/files.ts";
 import { userCache } from "../../system/user-cache.ts";
 import { isSkill } from "./nearby.ts";
 

@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Constant } from "../form.ts";
 import type { Dispatcher } from "./flow/dispatch.ts";
 import type { Graph } from "./graph/build.ts";

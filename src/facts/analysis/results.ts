@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { type Constant, ELEMENT } from "../form.ts";
 import { closedGates, type Dispatcher } from "./flow/dispatch.ts";
 import type { Survey } from "./graph/survey.ts";

@@ -1,4 +1,5 @@
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import { argumentFor } from "../analysis/fields/origins.ts";
 import { CALLEE, isCall, type Unit, type Value } from "../analysis/graph/values.ts";

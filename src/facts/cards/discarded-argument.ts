@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Analysis } from "../analysis/analysis.ts";
 import type { Dispatch } from "../analysis/flow/dispatch.ts";
 import { FIRST_ARGUMENT, isCall, type Place, spreadFrom, type Unit, type Value } from "../analysis/graph/values.ts";

@@ -1,5 +1,6 @@
 import type { Location } from "../../model/finding.ts";
-import { compareText, groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { compareText, groupBy } from "../../model/order.ts";
 import { type Card, cardsOf, ranked } from "../agenda.ts";
 import { REACHES } from "../cards/kinds.ts";
 import type { FactBase } from "../fact-base.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { childrenOf } from "../analysis/tree.ts";
 import type { ClassOf, Entry, Expr, Fn, Package, Program, Variable } from "../form.ts";
 

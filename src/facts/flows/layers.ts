@@ -1,5 +1,6 @@
 import { TrueupError } from "../../model/errors.ts";
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { PREDEF, TRUEUP_IO } from "../bosatsu/builtin/names.ts";
 import type { Package, Program } from "../form.ts";
 import type { Site, TrailStep } from "../site.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Hints } from "./hints.ts";
 import type { Random } from "./random.ts";
 import { type Atom, heightsOf, type Shape, type Value } from "./shape.ts";

@@ -1,5 +1,5 @@
 import type ts from "typescript-api";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Struct } from "../form.ts";
 import { hasModifier, lineOf, type World } from "./context.ts";
 import { isIndex } from "./keys.ts";

@@ -1,7 +1,7 @@
 import { type FileFacts, type ImportFacts, ownName } from "../../languages/file-facts.ts";
 import type { Language } from "../../languages/language.ts";
 import { languageOf } from "../../languages/registry.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { type CodeBase, findSymbol } from "./code-base.ts";
 
 /** With no more wildcards than this, a name is looked for behind each. */

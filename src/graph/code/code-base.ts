@@ -1,7 +1,8 @@
 import { type FileFacts, lastName, type SymbolFacts } from "../../languages/file-facts.ts";
 import type { Project, SymbolKind } from "../../languages/language.ts";
 import { type CodeLocator, symbolId } from "../../model/locator.ts";
-import { compareText, derived, groupBy, remembered } from "../../model/order.ts";
+import { derived, remembered } from "../../model/memo.ts";
+import { compareText, groupBy } from "../../model/order.ts";
 import { baseNameOf, folderOf } from "../../model/paths.ts";
 
 /** Enough of a symbol to choose among many without loading their files. */

@@ -1,5 +1,5 @@
 import { languageOf } from "../../languages/registry.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { baseNameOf, folderOf } from "../../model/paths.ts";
 import { escapedForRegExp } from "../../model/text.ts";
 import { modulePathOf } from "../retrieval/roles.ts";

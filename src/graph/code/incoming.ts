@@ -1,6 +1,7 @@
 import { decodeReference, ownName, type Reference, type SymbolFacts } from "../../languages/file-facts.ts";
 import type { ModulePlace } from "../../languages/language.ts";
-import { derived, groupBy, remembered, sorted } from "../../model/order.ts";
+import { derived, remembered } from "../../model/memo.ts";
+import { groupBy, sorted } from "../../model/order.ts";
 import { idOf, type SymbolRef } from "./code-base.ts";
 import { type Edge, edgesFrom, edgesFromFile, importedPlaces } from "./edges.ts";
 import type { Resolver } from "./resolver.ts";

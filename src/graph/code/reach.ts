@@ -1,5 +1,5 @@
 import { type CodeLocator, fileId, parseCodeLocator } from "../../model/locator.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { findSymbol, idOf, symbolsAt } from "./code-base.ts";
 import { edgesFrom, edgesFromFile, edgesIn } from "./edges.ts";
 import { FileMentions, type Text, withWords } from "./file-mentions.ts";

@@ -2,7 +2,7 @@ import { isType, lastName } from "../../languages/file-facts.ts";
 import type { Language, NamePath } from "../../languages/language.ts";
 import { SELF, SUPER, UNKNOWN } from "../../languages/references.ts";
 import { languageOf } from "../../languages/registry.ts";
-import { derived, remembered } from "../../model/order.ts";
+import { derived, remembered } from "../../model/memo.ts";
 import { type CodeBase, findSymbol, membersNamed, type SymbolEntry, type SymbolRef } from "./code-base.ts";
 import { familyOf, type Meaning, Scopes } from "./scopes.ts";
 

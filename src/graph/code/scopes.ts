@@ -1,7 +1,8 @@
 import { type ImportFacts, isType, lastName, outerName, ownName, qualify } from "../../languages/file-facts.ts";
 import type { Language, ModulePlace, NamePath } from "../../languages/language.ts";
 import { languageOf } from "../../languages/registry.ts";
-import { derived, groupBy, remembered } from "../../model/order.ts";
+import { derived, remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { folderOf, joinPath } from "../../model/paths.ts";
 import { Answers } from "./answers.ts";
 import { wildcardsFor } from "./barrels.ts";

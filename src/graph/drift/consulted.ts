@@ -1,7 +1,7 @@
 import type { FileFacts } from "../../languages/file-facts.ts";
 import type { Project } from "../../languages/language.ts";
 import { digest } from "../../model/digest.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { type CodeBase, projectOf, type ShapedEntry, type SymbolEntry } from "../code/code-base.ts";
 
 type ReadableCode = CodeBase & { read(path: string): string | undefined };

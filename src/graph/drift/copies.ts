@@ -1,5 +1,6 @@
 import type { SymbolFacts } from "../../languages/file-facts.ts";
-import { derived, groupBy } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import type { CodeBase, ShapedEntry } from "../code/code-base.ts";
 import { familyOf } from "../code/scopes.ts";
 import { merged } from "./twins.ts";

@@ -1,5 +1,5 @@
 import { fileId, symbolId } from "../../model/locator.ts";
-import { derived } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
 import { findSymbol, idOf, type ShapedEntry, type SymbolRef } from "../code/code-base.ts";
 import type { Anchor } from "./anchor.ts";
 import { having, shapedLike, wholeFiles } from "./copies.ts";

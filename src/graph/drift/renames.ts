@@ -8,7 +8,8 @@ import {
 } from "../../languages/file-facts.ts";
 import type { ParsedFile } from "../../languages/parsed-file.ts";
 import { type ReferenceSite, SELF } from "../../languages/references.ts";
-import { derived, groupBy } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { baseNameOf, folderOf } from "../../model/paths.ts";
 import { type SymbolRef, symbolsInside } from "../code/code-base.ts";
 import type { Resolver, Step } from "../code/resolver.ts";

@@ -1,6 +1,7 @@
 import { lastName } from "../../languages/file-facts.ts";
 import { digest } from "../../model/digest.ts";
-import { compareText, derived, groupBy } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
+import { compareText, groupBy } from "../../model/order.ts";
 import { baseNameOf } from "../../model/paths.ts";
 
 /**

@@ -1,5 +1,6 @@
 import { parseCodeLocator } from "../../model/locator.ts";
-import { groupBy, remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { findSymbol } from "../code/code-base.ts";
 import type { Anchor, UsedPrint } from "./anchor.ts";
 import type { Evidence } from "./evidence.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { folderOf } from "../../model/paths.ts";
 import { wordsOf } from "../prose.ts";
 import { pathOfSource } from "./draft.ts";

@@ -1,5 +1,6 @@
 import { type CodeLocator, parseCodeLocator } from "../../model/locator.ts";
-import { derived, groupBy } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { excerpt } from "../../model/wording.ts";
 import type { BeliefSet } from "../belief-set.ts";
 import type { Belief } from "../beliefs.ts";

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 
 /** ASCII identifiers, with whatever lies outside ASCII left in for `foreignTerms`: Unicode classes are slow to run. */
 const RUN = /[\w\u0080-\uffff]+/g;

@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 
 /**
  * A tokenizer's vocabulary as a hash table that needs no parsing: each slot holds a check value and a rank plus one.

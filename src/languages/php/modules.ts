@@ -1,4 +1,5 @@
-import { derived, groupBy } from "../../model/order.ts";
+import { derived } from "../../model/memo.ts";
+import { groupBy } from "../../model/order.ts";
 import { folderOf, joinPath } from "../../model/paths.ts";
 import type { ImportDeclaration, ModuleSystem } from "../language.ts";
 import { fileEndingIn } from "../shared/path-suffix.ts";

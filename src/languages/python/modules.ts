@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { baseNameOf, folderOf, foldersAbove, joinPath } from "../../model/paths.ts";
 import type { ImportDeclaration, ModulePlace, ModuleSystem, Project } from "../language.ts";
 import { type SyntaxNode, walk } from "../syntax.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { baseNameOf, folderOf, foldersAbove, joinPath } from "../../model/paths.ts";
 import type { ModulePlace, ModuleSystem, Project } from "../language.ts";
 import { crateNamed, manifestOf } from "./cargo.ts";

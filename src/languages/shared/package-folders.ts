@@ -1,4 +1,4 @@
-import { derived, remembered } from "../../model/order.ts";
+import { derived, remembered } from "../../model/memo.ts";
 import { folderOf, foldersAbove, joinPath } from "../../model/paths.ts";
 import type { ImportDeclaration, ModulePlace, ModuleSystem, Project } from "../language.ts";
 import type { SyntaxNode } from "../syntax.ts";

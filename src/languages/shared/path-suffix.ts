@@ -1,4 +1,4 @@
-import { derived, remembered } from "../../model/order.ts";
+import { derived, remembered } from "../../model/memo.ts";
 import { baseNameOf, foldersAbove } from "../../model/paths.ts";
 import type { ModulePlace, Project } from "../language.ts";
 

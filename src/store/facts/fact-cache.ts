@@ -4,8 +4,10 @@ import { FactBase, type PackageOutline } from "../../facts/fact-base.ts";
 import type { PackageFacts, Site } from "../../facts/site.ts";
 import { digest } from "../../model/digest.ts";
 import { MAX_MB } from "../../model/limits.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 import { readFound } from "../../system/bounded-read.ts";
-import { ifPossible, stampOf, UNSETTLED, writeAtomically } from "../../system/files.ts";
+import { stampOf, UNSETTLED } from "../../system/file-stamp.ts";
+import { ifPossible } from "../../system/files.ts";
 import type { DiskInputs } from "../../system/watched-disk.ts";
 import { readLocalCache, writeLocalCache } from "../local-cache.ts";
 

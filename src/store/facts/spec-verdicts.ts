@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { TrueupError, UPGRADE_HINT } from "../../model/errors.ts";
-import { ifPresent, readChosenText, writeOutput } from "../../system/files.ts";
+import { writeOutput } from "../../system/atomic-write.ts";
+import { ifPresent, readChosenText } from "../../system/files.ts";
 
 export const SPEC_FORMAT = { format: "trueup-spec-verdicts", version: 1 };
 

@@ -11,7 +11,7 @@ import { didYouMean, resembled } from "../../model/nearest.ts";
 import { sorted } from "../../model/order.ts";
 import { encodeText } from "../../model/text.ts";
 import { parsed } from "../../skills/raw-json.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 import { BASELINE_FILE, confinedPath } from "../workspace/layout.ts";
 import { readWorkspaceFile } from "../workspace/workspace.ts";
 

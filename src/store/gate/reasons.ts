@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { TrueupError, UPGRADE_HINT } from "../../model/errors.ts";
-import { type Write, writeAtomically } from "../../system/files.ts";
+import { type Write, writeAtomically } from "../../system/atomic-write.ts";
 import { confinedPath, REASONS, slugOf } from "../workspace/layout.ts";
 import { readWorkspaceFile } from "../workspace/workspace.ts";
 

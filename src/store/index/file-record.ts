@@ -7,7 +7,8 @@ import { UnparsableError } from "../../languages/syntax.ts";
 import { digest } from "../../model/digest.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { decodeText } from "../../model/text.ts";
-import { ifPossible, UNSETTLED } from "../../system/files.ts";
+import { UNSETTLED } from "../../system/file-stamp.ts";
+import { ifPossible } from "../../system/files.ts";
 import type { SkipReason } from "./skip-reasons.ts";
 
 /** A source file whose stamp differs from the index's. */

@@ -1,4 +1,4 @@
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { Database } from "../../system/sqlite.ts";
 import type { FileRecord } from "./file-record.ts";
 

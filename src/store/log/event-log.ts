@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { TrueupError } from "../../model/errors.ts";
 import { isDeeperThan, spelled } from "../../model/json.ts";
 import { MAX_LOG_NESTING, MAX_MB, MB, tooLarge } from "../../model/limits.ts";
+import { flushFolder, naming, writeAtomically } from "../../system/atomic-write.ts";
 import { readFound } from "../../system/bounded-read.ts";
-import { flushFolder, naming, writeAtomically } from "../../system/files.ts";
 
 export interface LoggedEvent {
   /** Counts from 1, with no gaps. */

@@ -1,16 +1,8 @@
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode } from "../../model/errors.ts";
-import {
-  flushFile,
-  flushFolder,
-  ifPossible,
-  makeFolder,
-  moveFile,
-  naming,
-  readText,
-  writeAtomically,
-} from "../../system/files.ts";
+import { flushFile, flushFolder, makeFolder, moveFile, naming, writeAtomically } from "../../system/atomic-write.ts";
+import { ifPossible, readText } from "../../system/files.ts";
 import { stagedPath, sweepStaged } from "../../system/staging.ts";
 import { localPath } from "../workspace/layout.ts";
 

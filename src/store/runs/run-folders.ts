@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { sorted } from "../../model/order.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 import { confinedEntry } from "../../system/confinement.ts";
-import { ifPresent, writeAtomically } from "../../system/files.ts";
+import { ifPresent } from "../../system/files.ts";
 import { CORPUS, confinedPath, localPath, WORKSPACE } from "../workspace/layout.ts";
 import { BLOBS, LOG_FILE } from "./format.ts";
 

@@ -5,7 +5,7 @@ import type { Exchange, HttpRequest, InputPiece, Recording, ToolUse } from "../.
 import type { Json } from "../../model/json.ts";
 import { MB } from "../../model/limits.ts";
 import { sorted } from "../../model/order.ts";
-import { makeFolder } from "../../system/files.ts";
+import { makeFolder } from "../../system/atomic-write.ts";
 import { ChainedLogWriter } from "../log/chained-log.ts";
 import { writeContent } from "./content.ts";
 import { BLOBS, type Content, type EventData, type EventType, LOG_FILE, RUN_FORMAT, RUN_VERSION } from "./format.ts";

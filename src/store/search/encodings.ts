@@ -1,5 +1,5 @@
 import { type Encoding, type RankTable, rankTableOf } from "../../graph/retrieval/token-count.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import type { SealedDatabase } from "../sealed-database.ts";
 import { fromBlob, toBlob } from "./tables.ts";
 

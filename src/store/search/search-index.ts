@@ -1,6 +1,6 @@
 import type { Hits, PostingList, SearchedFile } from "../../graph/retrieval/postings.ts";
 import { isSystemError } from "../../model/errors.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { BUILD_ID } from "../../system/build-id.ts";
 import { type Database, SqliteError } from "../../system/sqlite.ts";
 import type { CodeIndex } from "../index/code-index.ts";

@@ -4,7 +4,8 @@ import { type Event, eventsIn } from "../../agent/vernier/events.ts";
 import { digest } from "../../model/digest.ts";
 import { TrueupError, UPGRADE_HINT } from "../../model/errors.ts";
 import { spelled } from "../../model/json.ts";
-import { readText, writeAtomically } from "../../system/files.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
+import { readText } from "../../system/files.ts";
 
 /** Kept beside an imported run, so that divergence-v1 goes on giving Vernier's verdict on it. */
 const FILE = "vernier-events.json";

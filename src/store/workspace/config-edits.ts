@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { Document, isMap, isNode, isScalar, type Node, type Scalar, type YAMLMap } from "yaml";
 import type { Json } from "../../model/json.ts";
 import { encodeText } from "../../model/text.ts";
-import { writeAtomically } from "../../system/files.ts";
+import { writeAtomically } from "../../system/atomic-write.ts";
 import { INITIAL_CONFIG, parseConfig } from "./config.ts";
 import { CONFIG_FILE, confinedPath } from "./layout.ts";
 import { readWorkspaceFile } from "./workspace.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { TrueupError } from "../../model/errors.ts";
-import { remembered } from "../../model/order.ts";
+import { remembered } from "../../model/memo.ts";
 import { isLink, leadsOutside, ownEntry, realPathWithin } from "../../system/confinement.ts";
 import { ifPresent } from "../../system/files.ts";
 import { git } from "../../system/git.ts";

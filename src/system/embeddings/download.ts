@@ -2,7 +2,8 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { errorMessage } from "../../model/errors.ts";
-import { ifPresent, writeAtomically } from "../files.ts";
+import { writeAtomically } from "../atomic-write.ts";
+import { ifPresent } from "../files.ts";
 import { userCache } from "../user-cache.ts";
 import { unavailable } from "./unavailable.ts";
 

@@ -4,7 +4,7 @@ import type { Compiler } from "../../../facts/typescript/opened.ts";
 import { TrueupError } from "../../../model/errors.ts";
 import { overflowIn } from "../../../model/lenient-json.ts";
 import { MAX_MB, MAX_NESTING, tooLarge } from "../../../model/limits.ts";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";
 import { ancestorsOf, isBelow } from "./source-paths.ts";
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";
 import type { Resolver } from "./resolver.ts";
 import { isBelow, isCode, isComponentFile } from "./source-paths.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { ENTRY_POINT } from "../../../facts/typescript/opened.ts";
 import { strictJson } from "../../../model/lenient-json.ts";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";
 import type { Configs } from "./configs.ts";
 import { ancestorsOf, BUILD_FOLDER, isBelow, isCode, MODULE_EXTENSION, SOURCE_EXTENSIONS } from "./source-paths.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type ts from "typescript-api";
 import type { Compiler } from "../../../facts/typescript/opened.ts";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { readText } from "../../../system/files.ts";
 import { standardLibraryFolder } from "../../../system/typescript.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type ts from "typescript-api";
 import type { Compiler } from "../../../facts/typescript/opened.ts";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";
 import type { Configs, ProjectConfig } from "./configs.ts";
 import type { Manifest, Manifests } from "./manifests.ts";

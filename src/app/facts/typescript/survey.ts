@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { TrueupError } from "../../../model/errors.ts";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";
 import { ancestorsOf, isBelow, isComponentFile, MODULE_EXTENSION, PROJECT_MARKS } from "./source-paths.ts";
 

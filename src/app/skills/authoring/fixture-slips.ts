@@ -1,5 +1,5 @@
+import { remembered } from "../../../model/memo.ts";
 import { didYouMean, resembled } from "../../../model/nearest.ts";
-import { remembered } from "../../../model/order.ts";
 import type { Hooks, Scenario } from "../../../skills/authoring/scenario.ts";
 import type { StepIds } from "../../../skills/authoring/step-ids.ts";
 import type { JsonPath, JsonSource } from "../../../store/json-source.ts";

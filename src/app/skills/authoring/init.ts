@@ -15,8 +15,9 @@ import { LANGUAGES, type Language, SDK_COPY } from "../../../skills/authoring/st
 import { STARTERS, starterProgram } from "../../../skills/authoring/starters/index.ts";
 import { confinedPath, requireFolder } from "../../../store/workspace/layout.ts";
 import { assetPath } from "../../../system/assets.ts";
+import { makeFolder, writeTogether } from "../../../system/atomic-write.ts";
 import { pathWithin } from "../../../system/confinement.ts";
-import { ifPresent, makeFolder, readText, writeTogether } from "../../../system/files.ts";
+import { ifPresent, readText } from "../../../system/files.ts";
 import { findLauncher } from "../../install/launcher.ts";
 import { invalidInput, operation } from "../../operation.ts";
 import { name, prose } from "../../schemas.ts";

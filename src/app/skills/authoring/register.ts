@@ -14,8 +14,9 @@ import {
   thinPage,
 } from "../../../skills/authoring/skill-page.ts";
 import { confinedPath, requireFolder } from "../../../store/workspace/layout.ts";
+import { writeAtomically } from "../../../system/atomic-write.ts";
 import { pathWithin } from "../../../system/confinement.ts";
-import { ifPresent, readText, writeAtomically } from "../../../system/files.ts";
+import { ifPresent, readText } from "../../../system/files.ts";
 import { findLauncher } from "../../install/launcher.ts";
 import { isDetected } from "../../install/machine.ts";
 import { invalidInput, operation } from "../../operation.ts";

@@ -62,7 +62,7 @@ async function withReports<Result>(
   markdownOf?: (result: Result) => string,
 ): Promise<Result> {
   const write = async (json: unknown, markdown: string | undefined): Promise<void> => {
-    const { writeOutput } = await import("../../../system/files.ts");
+    const { writeOutput } = await import("../../../system/atomic-write.ts");
     if (jsonOut) writeOutput(resolve(cwd, jsonOut), `${JSON.stringify(json, undefined, 2)}\n`);
     if (commentOut && markdown) writeOutput(resolve(cwd, commentOut), markdown);
   };

@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Package, Struct } from "../../form.ts";
 import type { TrailStep } from "../../site.ts";
 import type { Analysis } from "../analysis.ts";

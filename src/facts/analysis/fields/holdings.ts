@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Struct, Type } from "../../form.ts";
 import type { Analysis } from "../analysis.ts";
 import type { Value } from "../graph/values.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Constant } from "../../form.ts";
 import type { Survey } from "../graph/survey.ts";
 import { CALLEE, FIRST_ARGUMENT, isCall, spreadFrom, type Unit, type Value } from "../graph/values.ts";

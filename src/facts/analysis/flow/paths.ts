@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Value } from "../graph/values.ts";
 
 /** A field's name, a position in a list, or the variable that a closure captured, as its function's input. */

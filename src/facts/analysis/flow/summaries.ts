@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Value } from "../graph/values.ts";
 import { type Context, NO_CONTEXT } from "./dispatch.ts";
 import { Path } from "./paths.ts";

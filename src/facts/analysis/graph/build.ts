@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { type Call, ELEMENT, type Entry, type Expr, type Key, type Program, type Type } from "../../form.ts";
 import { fold, VARIES } from "../operators.ts";
 import { forEachUnder } from "../tree.ts";

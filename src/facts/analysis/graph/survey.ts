@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Call, Expr, Fn, Package, Program, Variable } from "../../form.ts";
 import { childrenOf, forEachUnder } from "../tree.ts";
 import { type Place, Unit, type Value } from "./values.ts";

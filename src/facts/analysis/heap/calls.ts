@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { ELEMENT } from "../../form.ts";
 import { CALLEE, FIRST_ARGUMENT, RECEIVER, spreadFrom, type Unit, type Value } from "../graph/values.ts";
 import type { Space } from "./space.ts";

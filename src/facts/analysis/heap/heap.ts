@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { ELEMENT, type Library } from "../../form.ts";
 import type { Graph } from "../graph/build.ts";
 import { type Unit, unseenName, type Value } from "../graph/values.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { ELEMENT, type Variable } from "../../form.ts";
 import type { Analysis } from "../analysis.ts";
 import { FIRST_ARGUMENT, type Value } from "../graph/values.ts";

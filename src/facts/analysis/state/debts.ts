@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { ELEMENT } from "../../form.ts";
 import type { Analysis } from "../analysis.ts";
 import { argumentFor } from "../fields/origins.ts";

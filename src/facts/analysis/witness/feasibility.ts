@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { ELEMENT } from "../../form.ts";
 import type { Reach } from "../flow/summaries.ts";
 import type { Unit, Value } from "../graph/values.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { type Constant, ELEMENT } from "../../form.ts";
 import { argumentFor } from "../fields/origins.ts";
 import type { Unit, Value } from "../graph/values.ts";

@@ -1,5 +1,5 @@
 import type { Location } from "../../../model/finding.ts";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Binding, Branch, Expression, Global, Lambda, Local, Match, Pattern, Position } from "../core.ts";
 import { constantGetter, dataGetter, externalGetter, listGetter, textGetter, updateGetter } from "./getters.ts";
 import { Halt } from "./halt.ts";

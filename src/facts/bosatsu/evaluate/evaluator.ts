@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { PREDEF, TRUEUP_IO } from "../builtin/names.ts";
 import type { Branch, Global, Workspace } from "../core.ts";
 import { Compiler, type Unit } from "./compile.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type * as form from "../../form.ts";
 import { PREDEF, TRUEUP_IO } from "../builtin/names.ts";
 import type { Constructor, Package, Type, TypeDefinition } from "../core.ts";

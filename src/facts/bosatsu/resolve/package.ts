@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Constructor, Global, Package, Position, TypeDefinition } from "../core.ts";
 import { Fault } from "../fault.ts";
 import type * as syntax from "../syntax/tree.ts";

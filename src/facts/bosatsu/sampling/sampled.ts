@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Candidate, Finished, NotRunnable, Run, Runnable, Sampled } from "../../sampling/runnable.ts";
 import type { Atom } from "../../sampling/shape.ts";
 import { PREDEF, TRUEUP_IO } from "../builtin/names.ts";

@@ -1,5 +1,5 @@
 /** Variables, cells and places: where a path meets state. */
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { ELEMENT, type Expr, type Variable } from "../../form.ts";
 import { typeOf } from "../catalog.ts";
 import { overlaps } from "../matching.ts";

@@ -1,5 +1,5 @@
 import type { Location } from "../../../model/finding.ts";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Expr, Package } from "../../form.ts";
 import type { Catalog } from "../catalog.ts";
 import type { Path } from "./path.ts";

@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import type { Constructor } from "../../bosatsu/core.ts";
 import type { Entry } from "../../bosatsu/evaluate/dicts.ts";
 import type { Evaluator } from "../../bosatsu/evaluate/evaluator.ts";

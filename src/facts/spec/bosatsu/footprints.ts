@@ -1,4 +1,4 @@
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { PREDEF } from "../../bosatsu/builtin/names.ts";
 import type { Constructor, Expression, Global, Lambda, Local, Pattern } from "../../bosatsu/core.ts";
 import { Closure, type Value } from "../../bosatsu/evaluate/values.ts";

@@ -1,6 +1,7 @@
 import { type Transform, transform } from "sucrase";
 import type ts from "typescript-api";
-import { remembered, sorted } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
+import { sorted } from "../../../model/order.ts";
 import type { OpenedProgram, OwnFile } from "../opened.ts";
 import { hasModuleSyntax, type Instrumented, instrument } from "./instrument.ts";
 

@@ -1,5 +1,5 @@
 import type ts from "typescript-api";
-import { remembered } from "../../../model/order.ts";
+import { remembered } from "../../../model/memo.ts";
 import { isTransparent } from "../names.ts";
 import type { Compiler, OpenedProgram } from "../opened.ts";
 
