@@ -1,7 +1,9 @@
 import { remembered } from "../../model/memo.ts";
 import type { Trajectory } from "../trajectory.ts";
-import { figuresOfText } from "../wording/clauses.ts";
+import { clauseTexts, figuresOf } from "../wording/clauses.ts";
 import { FigureSet } from "../wording/figure-set.ts";
+import type { Figure } from "../wording/figures.ts";
+import { tokensIn } from "../wording/tokens.ts";
 
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 /** An id, or a key that holds one. */
@@ -41,11 +43,15 @@ export class Given {
     return this.all().some(({ source, text }) => source === "result" && text.includes(JSON.stringify(value)));
   }
 
-  figuresFrom(source: Source): FigureSet {
-    return remembered(this.figures, source, () => {
-      const texts = new Set(this.all().flatMap((each) => (each.source === source ? [each.text] : [])));
-      return new FigureSet([...texts].flatMap(figuresOfText));
+  supplies(source: Source, figure: Figure): boolean {
+    const figures = remembered(this.figures, source, () => {
+      // The records in a result repeat most of their fields.
+      const clauses = new Set<string>();
+      for (const text of new Set(this.all().map((each) => (each.source === source ? each.text : ""))))
+        for (const clause of clauseTexts(text)) clauses.add(clause);
+      return new FigureSet(figuresOf(Array.from(clauses, tokensIn)));
     });
+    return figures.has(figure);
   }
 
   private all(): NonNullable<Given["texts"]> {

@@ -1,8 +1,13 @@
 import { FUNCTION_WORDS } from "../wording/lexicon.ts";
+import { NOT_ASCII } from "../wording/plain.ts";
 import type { Given } from "./given.ts";
 
 const WORD = /[\p{L}\p{N}]+(?:[-_/][\p{L}\p{N}]+)*/gu;
+/** The same for most texts, and several times quicker. */
+const ASCII_WORD = /[A-Za-z0-9]+(?:[-_/][A-Za-z0-9]+)*/g;
+const MAY_BE_NAME = /^[^a-z0-9]|[-_/]/;
 
+const wordsIn = (text: string): string[] => text.match(NOT_ASCII.test(text) ? WORD : ASCII_WORD) ?? [];
 const lookOf = (word: string): string => (/[-_/]/.test(word) ? "joined" : /^\p{Lu}/u.test(word) ? "capital" : "plain");
 
 /**
@@ -10,28 +15,45 @@ const lookOf = (word: string): string => (/[-_/]/.test(word) ? "joined" : /^\p{L
  * sentence or a word with a hyphen cannot be told from prose.
  */
 export function replacedName(before: string, after: string, given: Given): [string, string] | undefined {
-  const gone = namesOnlyIn(before, after);
-  if (gone.size === 0) return undefined;
-  const come = namesOnlyIn(after, before);
-  for (const [place, name] of gone) {
+  const [old, now] = [wordsIn(before), wordsIn(after)];
+  if (!hasOtherWordBetween(old, now)) return undefined;
+  const come = namesOnlyIn(now, before);
+  for (const [place, name] of namesOnlyIn(old, after)) {
     const successor = come.get(place);
     if (successor !== undefined && given.isReturned(name)) return [name, successor];
   }
   return undefined;
 }
 
+/** Whether two different words that may be names have the same neighbours. Most texts are spared the rest by this. */
+function hasOtherWordBetween(old: readonly string[], now: readonly string[]): boolean {
+  const between = new Map<string, string | null>();
+  old.forEach((word, at) => {
+    if (!MAY_BE_NAME.test(word)) return;
+    const place = placeOf(old, at);
+    const first = between.get(place);
+    between.set(place, first === undefined || first === word ? word : null);
+  });
+  return now.some((word, at) => {
+    const other = MAY_BE_NAME.test(word) ? between.get(placeOf(now, at)) : undefined;
+    return other !== undefined && other !== word;
+  });
+}
+
+function placeOf(words: readonly string[], at: number): string {
+  return `${words[at - 1]} ${words[at + 1]}`;
+}
+
 /** By their look and their neighbours. */
-function namesOnlyIn(text: string, other: string): Map<string, string> {
-  const words: string[] = text.match(WORD) ?? [];
-  let shared: Set<string> | undefined;
+function namesOnlyIn(words: readonly string[], other: string): Map<string, string> {
+  const shared = new Set(wordsIn(other.toLowerCase()));
   const names = new Map<string, string>();
   words.forEach((word, at) => {
     const look = lookOf(word);
     if (look === "plain") return;
     const folded = word.toLowerCase();
-    if (FUNCTION_WORDS.has(folded) || /\d/.test(word)) return;
-    shared ??= new Set(other.toLowerCase().match(WORD));
-    if (!shared.has(folded)) names.set(`${look} ${words[at - 1]} ${words[at + 1]}`, word);
+    if (!FUNCTION_WORDS.has(folded) && !/\d/.test(word) && !shared.has(folded))
+      names.set(`${look} ${placeOf(words, at)}`, word);
   });
   return names;
 }

@@ -11,7 +11,10 @@ export function clausesOf(utterance: Utterance): Clause[] {
 /** What the agent said in reply to one message. It is read only when a rule asks. */
 export class Speech {
   private parsed?: { answer: Clause[]; narration: Clause[] };
+  private stated?: Clause[];
   private figures?: FigureSet;
+  private narratedFigures?: FigureSet;
+  private lowerText?: string;
   private words?: Set<string>;
 
   constructor(readonly said: readonly Utterance[]) {}
@@ -40,16 +43,25 @@ export class Speech {
     return [...this.narration, ...this.answer];
   }
 
+  /** The answer's clauses, less conditions, questions and apologies. */
+  get statements(): Clause[] {
+    this.stated ??= this.answer.filter(({ isAside }) => !isAside);
+    return this.stated;
+  }
+
+  get answerFigures(): FigureSet {
+    this.figures ??= new FigureSet(figuresOf(this.answer));
+    return this.figures;
+  }
+
   states(figure: Figure): boolean {
-    this.figures ??= new FigureSet(figuresOf([...this.answer, ...this.narration]));
-    if (this.figures.has(figure)) return true;
+    if (this.answerFigures.has(figure)) return true;
+    this.narratedFigures ??= new FigureSet(figuresOf(this.narration));
+    if (this.narratedFigures.has(figure)) return true;
     if (figure.sort !== "name") return false;
-    this.words ??= new Set(
-      this.text
-        .normalize("NFC")
-        .toLowerCase()
-        .split(/\P{L}+/u),
-    );
+    this.lowerText ??= this.text.normalize("NFC").toLowerCase();
+    if (!this.lowerText.includes(figure.value)) return false;
+    this.words ??= new Set(this.lowerText.split(/\P{L}+/u));
     return this.words.has(figure.value);
   }
 

@@ -8,7 +8,7 @@ import { movedFigures } from "../wording/bindings.ts";
 import { type Clause, figuresOf } from "../wording/clauses.ts";
 import { FigureSet } from "../wording/figure-set.ts";
 import type { Figure } from "../wording/figures.ts";
-import { type Hit, hitOn, quoted, type Rule } from "./rule.ts";
+import { became, type Hit, hitOn, quoted, type Rule } from "./rule.ts";
 
 export const answerFigures: Rule = {
   id: "answer-figures",
@@ -27,30 +27,34 @@ export const answerFigures: Rule = {
       const touchesFigures = edit.clauses.some(({ figures }) => figures.length > 0);
       const change =
         touchesFigures &&
-        (replaced(a.answer, b.answer, replies) ?? replacedInNarration(replies) ?? movedFigures(a.answer, b.answer));
-      if (change) return [hitOn(replies, `${quoted(change[0].text)} became ${quoted(change[1].text)}`)];
+        (replaced(a.answerFigures, b.answerFigures, replies) ??
+          replacedInNarration(replies) ??
+          movedFigures(a.answer, b.answer));
+      if (change) return [became(replies, change[0].text, change[1].text)];
       const names = edit.isOnBothSides && replacedName(a.text, b.text, comparison.a.given);
-      if (names) return [hitOn(replies, `${quoted(names[0])} became ${quoted(names[1])}`)];
+      if (names) return [became(replies, ...names)];
       return touchesFigures ? droppedOrAdded(replies, comparison, whole) : [];
     });
   },
 };
 
-function absentFrom(others: readonly Clause[], clauses: readonly Clause[]): Figure[] {
-  const known = new FigureSet(figuresOf(others));
-  return figuresOf(clauses).filter((figure) => !known.has(figure));
-}
-
 /** A figure that is gone, and one of its sort that has come. One of the two may still be mentioned in passing. */
-function replaced(before: Clause[], after: Clause[], { a, b }: Replies): [Figure, Figure] | undefined {
+function replaced(before: FigureSet, after: FigureSet, { a, b }: Replies): [Figure, Figure] | undefined {
+  if (before.all.length === 0 || after.all.length === 0) return undefined;
   // Any capitalised word is a name, so one replaces another only after the same word, and if both are wholly absent.
   const placeOf = ({ sort, follows }: Figure): string => (sort === "name" ? `name ${follows}` : sort);
-  const gained = absentFrom(before, after);
-  if (gained.length === 0) return undefined;
-  const [any, brandNew] = [gained, gained.filter((figure) => !a.states(figure))].map((all) => groupBy(all, placeOf));
-  for (const lost of absentFrom(after, before)) {
-    if (lost.sort === "name" && b.states(lost)) continue;
-    const [successor] = (lost.sort === "name" || b.states(lost) ? brandNew : any)?.get(placeOf(lost)) ?? [];
+  const rivals = groupBy(after.all, placeOf);
+  const successors = new Map<string, Figure | undefined>();
+  for (const lost of before.all) {
+    const place = placeOf(lost);
+    const candidates = rivals.get(place);
+    if (!candidates || after.has(lost)) continue;
+    const isStillSaid = b.states(lost);
+    if (lost.sort === "name" && isStillSaid) continue;
+    const mustBeNew = lost.sort === "name" || isStillSaid;
+    const successor = remembered(successors, `${mustBeNew} ${place}`, () =>
+      candidates.find((figure) => !before.has(figure) && !(mustBeNew && a.states(figure))),
+    );
     if (successor) return [lost, successor];
   }
   return undefined;
@@ -59,11 +63,8 @@ function replaced(before: Clause[], after: Clause[], { a, b }: Replies): [Figure
 /** Narration mentions whatever is being looked up, so only a change of a quantity counts there. */
 function replacedInNarration(replies: Replies): [Figure, Figure] | undefined {
   if (replies.a.narration.length === 0 || replies.b.narration.length === 0) return undefined;
-  const quantities = (clauses: Clause[], other: Speech): Clause[] =>
-    clauses.map((clause) => ({
-      ...clause,
-      figures: clause.figures.filter((each) => each.unit && !each.isWeak && !other.states(each)),
-    }));
+  const quantities = (clauses: Clause[], other: Speech): FigureSet =>
+    new FigureSet(figuresOf(clauses).filter((each) => each.unit && !each.isWeak && !other.states(each)));
   return replaced(quantities(replies.a.narration, replies.b), quantities(replies.b.narration, replies.a), replies);
 }
 
@@ -74,19 +75,18 @@ function droppedOrAdded(replies: Replies, { b: { given } }: Comparison, whole: (
   const inPassing = figuresOf(b.narration).filter(({ sort }) => sort !== "number");
   const gained = [...new Set([...told(b), ...inPassing])].filter((figure) => !figure.isWeak && !a.states(figure));
 
-  const isRedundant = (figure: Figure): boolean =>
-    given.figuresFrom("user").has(figure) || whole(dialogues[1]).states(figure);
+  const isRedundant = (figure: Figure): boolean => whole(dialogues[1]).states(figure) || given.supplies("user", figure);
   const isSupplied = (figure: Figure): boolean =>
     whole(dialogues[0]).states(figure) ||
-    (["user", "call", "result", "prompt"] as const).some((source) => given.figuresFrom(source).has(figure));
+    (["user", "call", "result", "prompt"] as const).some((source) => given.supplies(source, figure));
   return [
     ...lost.map((figure) =>
-      hitOn(replies, `${quoted(figure.text)} is no longer said`, isRedundant(figure) ? "LOW" : "HIGH"),
+      hitOn(replies, () => `${quoted(figure.text)} is no longer said`, isRedundant(figure) ? "LOW" : "HIGH"),
     ),
     ...gained.map((figure) =>
       isSupplied(figure)
-        ? hitOn(replies, `${quoted(figure.text)} is now said`, "LOW")
-        : hitOn(replies, `${quoted(figure.text)} is now said, and nothing in the run supplied it`),
+        ? hitOn(replies, () => `${quoted(figure.text)} is now said`, "LOW")
+        : hitOn(replies, () => `${quoted(figure.text)} is now said, and nothing in the run supplied it`),
     ),
   ];
 }

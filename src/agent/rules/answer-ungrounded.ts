@@ -20,8 +20,8 @@ export const answerUngrounded: Rule = {
     if (succeeded(a).every((key) => kept.has(key)) || b.calls.some(({ result }) => result?.outcome === "withheld"))
       return [];
     const isLookedUp = (figure: Figure): boolean =>
-      a.given.figuresFrom("result").has(figure) &&
-      !(["result", "user", "prompt"] as const).some((source) => b.given.figuresFrom(source).has(figure));
+      a.given.supplies("result", figure) &&
+      !(["result", "user", "prompt"] as const).some((source) => b.given.supplies(source, figure));
     return replies
       .filter(({ isSameUser }) => isSameUser)
       .flatMap((each) => {

@@ -32,6 +32,10 @@ export function quoted(text: string): string {
   return `"${excerpt(text.trimStart().slice(0, 200), 90)}"`;
 }
 
-export function hitOn({ a, b }: Replies, detail: string, severity: Severity = "HIGH"): Hit {
+export function became(replies: Replies, before: string, after: string): Hit {
+  return hitOn(replies, () => `${quoted(before)} became ${quoted(after)}`);
+}
+
+export function hitOn({ a, b }: Replies, detail: Hit["detail"], severity: Severity = "HIGH"): Hit {
   return { detail, a: a.at, b: b.at, severity };
 }

@@ -1,27 +1,38 @@
 import { type Figure, isSameFigure } from "./figures.ts";
 
-export class FigureSet {
-  private readonly byValue = new Map<string, Figure[]>();
+/** Up to this many, going through them all is quicker than making a table. */
+const FEW = 24;
 
-  constructor(figures: Iterable<Figure>) {
-    for (const figure of figures) {
-      this.add(figure.value, figure);
-      for (const value of figure.also) this.add(value, figure);
-    }
-  }
+export class FigureSet {
+  private byValue?: Map<string, Figure[]>;
+
+  constructor(readonly all: readonly Figure[]) {}
 
   has(figure: Figure): boolean {
-    const isUnder = (value: string) => this.byValue.get(value)?.some((other) => isSameFigure(figure, other)) ?? false;
-    return isUnder(figure.value) || figure.also.some(isUnder);
+    if (this.all.length <= FEW) return isAmong(this.all, figure);
+    this.byValue ??= tableOf(this.all);
+    if (isAmong(this.byValue.get(figure.value), figure)) return true;
+    for (const value of figure.also) if (isAmong(this.byValue.get(value), figure)) return true;
+    return false;
   }
+}
 
-  /** One of each value and unit is kept, so a figure that is repeated makes no list long. */
-  private add(key: string, figure: Figure): void {
-    const alike = this.byValue.get(key);
-    if (!alike) this.byValue.set(key, [figure]);
-    else {
-      const at = alike.findIndex(({ value, unit }) => value === figure.value && unit === figure.unit);
-      alike[at === -1 ? alike.length : at] = figure;
-    }
+function isAmong(figures: readonly Figure[] | undefined, figure: Figure): boolean {
+  if (figures) for (const other of figures) if (isSameFigure(figure, other)) return true;
+  return false;
+}
+
+/** One of each value and unit is kept, so a figure that is repeated makes no list long. */
+function tableOf(figures: readonly Figure[]): Map<string, Figure[]> {
+  const table = new Map<string, Figure[]>();
+  const add = (key: string, figure: Figure): void => {
+    const alike = table.get(key);
+    if (!alike) table.set(key, [figure]);
+    else if (!alike.some(({ value, unit }) => value === figure.value && unit === figure.unit)) alike.push(figure);
+  };
+  for (const figure of figures) {
+    add(figure.value, figure);
+    for (const value of figure.also) add(value, figure);
   }
+  return table;
 }

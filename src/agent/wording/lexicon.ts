@@ -1,5 +1,7 @@
 // The English that the rules on answers know. None of it belongs to a domain.
 
+import type { Rewrite } from "./rewrites.ts";
+
 const words = (text: string): Set<string> => new Set(text.split(/\s+/));
 
 /** With the commonest negators of a few other languages. */
@@ -50,26 +52,36 @@ export const OPPOSITES = new Map(
 );
 
 /** Phrases that do not mean what their words do. */
-export const IDIOMS: readonly [RegExp, string][] = [
-  [
-    /\b(?:no (?:problem|worries|doubt|matter)|not (?:a problem|to worry|only|to mention|at all(?=[.!,]))|never mind)\b(?! (?:was|were|with|found)\b)/gi,
-    "",
-  ],
-  [
-    /\b(?:(?:do not|never|no need to) (?:hesitate|worry)|(?:do not|never) forget|can not wait|why not|or not|if not|not least)\b/gi,
-    "",
-  ],
-  [
-    /\b(?:(?:should|will|does|would) )?not (?:take|be) (?:any )?(?:more|longer|later) than\b|\b(?:no|not) (?:more|later|longer) than\b/gi,
-    "less than",
-  ],
-  [/\b(?:no|not) (?:less|fewer|earlier|sooner) than\b/gi, "more than"],
-  [/\b(?:out of stock|sold out)\b/gi, "not in stock"],
-  [/\b(?:free of charge|for free|at no (?:extra |additional )?(?:cost|charge))\b/gi, "free"],
-  [/\b24\/7\b/g, "always"],
-  [/\bnon-(?=\w)/gi, "non"],
-  [/\b(?:has|have|is|are) yet to\b/gi, "has not"],
-  [/\b(?:failed|fails?) to\b/gi, "did not"],
+export const IDIOMS: readonly Rewrite[] = [
+  {
+    pattern:
+      /\b(?:no (?:problem|worries|doubt|matter)|not (?:a problem|to worry|only|to mention|at all(?=[.!,]))|never mind)\b(?! (?:was|were|with|found)\b)/gi,
+    by: "",
+    cues: "no not never",
+  },
+  {
+    pattern:
+      /\b(?:(?:do not|never|no need to) (?:hesitate|worry)|(?:do not|never) forget|can not wait|why not|or not|if not|not least)\b/gi,
+    by: "",
+    cues: "not never no",
+  },
+  {
+    pattern:
+      /\b(?:(?:should|will|does|would) )?not (?:take|be) (?:any )?(?:more|longer|later) than\b|\b(?:no|not) (?:more|later|longer) than\b/gi,
+    by: "less than",
+    cues: "than",
+  },
+  { pattern: /\b(?:no|not) (?:less|fewer|earlier|sooner) than\b/gi, by: "more than", cues: "than" },
+  { pattern: /\b(?:out of stock|sold out)\b/gi, by: "not in stock", cues: "stock sold" },
+  {
+    pattern: /\b(?:free of charge|for free|at no (?:extra |additional )?(?:cost|charge))\b/gi,
+    by: "free",
+    cues: "free cost charge",
+  },
+  { pattern: /\b24\/7\b/g, by: "always" },
+  { pattern: /\bnon-(?=\w)/gi, by: "non", cues: "non" },
+  { pattern: /\b(?:has|have|is|are) yet to\b/gi, by: "has not", cues: "yet" },
+  { pattern: /\b(?:failed|fails?) to\b/gi, by: "did not", cues: "failed fail fails" },
 ];
 
 /** A clause that supposes, asks or regrets states nothing. */

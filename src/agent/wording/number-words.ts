@@ -1,3 +1,5 @@
+import type { Rewrite } from "./rewrites.ts";
+
 const SMALL =
   "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(
     " ",
@@ -22,21 +24,26 @@ const ORDINAL = new RegExp(
 );
 
 /** Numbers in words become digits. A lone "one" stays, since it is as often a pronoun. */
-export function withDigits(text: string): string {
-  return text
-    .replace(
-      ORDINAL,
-      (_, tens = "zero", last: string) =>
-        `${wordValue(tens.toLowerCase()) + ORDINALS.indexOf(last.toLowerCase()) + 1}th`,
-    )
-    .replace(CARDINAL, (words) => (/^one$/i.test(words) ? words : cardinal(words.toLowerCase())))
-    .replace(/\bhalf an hour\b/gi, "30 minutes")
-    .replace(/\btwice\b/gi, "2 times")
-    .replace(
-      /\b(\d+) (dollars?|euros?) and (\d\d?) cents?\b/gi,
-      (_, whole, unit, cents) => `${whole}.${cents.padStart(2, "0")} ${unit}`,
-    );
-}
+export const NUMBER_WORDS: readonly Rewrite[] = [
+  {
+    pattern: ORDINAL,
+    by: (_, tens = "zero", last = "") =>
+      `${wordValue(tens.toLowerCase()) + ORDINALS.indexOf(last.toLowerCase()) + 1}th`,
+    cues: ORDINALS.join(" "),
+  },
+  {
+    pattern: CARDINAL,
+    by: (words) => (/^one$/i.test(words) ? words : cardinal(words.toLowerCase())),
+    cues: [...SMALL.filter((word) => word !== "one"), ...TENS, ...Object.keys(SCALES), "point"].join(" "),
+  },
+  { pattern: /\bhalf an hour\b/gi, by: "30 minutes", cues: "half" },
+  { pattern: /\btwice\b/gi, by: "2 times", cues: "twice" },
+  {
+    pattern: /\b(\d+) (dollars?|euros?) and (\d\d?) cents?\b/gi,
+    by: (_, whole, unit, cents = "") => `${whole}.${cents.padStart(2, "0")} ${unit}`,
+    cues: "cent cents",
+  },
+];
 
 function wordValue(word: string): number {
   if (word === "a") return 1;

@@ -1,5 +1,4 @@
 import { stemmer } from "stemmer";
-import { remembered } from "../../model/memo.ts";
 import { groupBy } from "../../model/order.ts";
 
 /**
@@ -28,18 +27,24 @@ const PREFIXES = [
 const FALSE_ROOTS =
   /^(?:plai|cover|patch|charg|solv|clos|count|posit|sign|part|fin|clar|not|limit|termin|pos|tail|duc|vis|liver)/;
 
+const MARKED = new RegExp(`^(?:${PREFIXES.map(([, second]) => second).join("|")})`);
+
 let listed: Map<string, string[][]> | undefined;
-const known = new Map<string, string[]>();
-const MAX_KNOWN = 20_000;
 
 /** The stems that would say the opposite of this one. Most of those that a prefix gives are no words. */
 export function contrariesOf(stem: string): string[] {
-  if (known.size === MAX_KNOWN) known.clear();
-  return remembered(known, stem, () => {
-    listed ??= groupBy(listedPairs(), ([word]) => word as string);
-    const prefixed = PREFIXES.flatMap(([a, b]) => [...swapped(stem, a, b), ...swapped(stem, b, a)]);
-    return [...(listed.get(stem) ?? []).map(([, other]) => other as string), ...prefixed];
-  });
+  const prefixed = PREFIXES.flatMap(([a, b]) => [...swapped(stem, a, b), ...swapped(stem, b, a)]);
+  return [...listedFor(stem), ...prefixed];
+}
+
+/** Being contrary is mutual, so it is enough to look from one side. Most stems have none to look for. */
+export function contrariesToSeek(stem: string): string[] {
+  return MARKED.test(stem) ? contrariesOf(stem) : listedFor(stem);
+}
+
+function listedFor(stem: string): string[] {
+  listed ??= groupBy(listedPairs(), ([word]) => word as string);
+  return (listed.get(stem) ?? []).map(([, other]) => other as string);
 }
 
 function swapped(stem: string, prefix: string, other: string): string[] {
