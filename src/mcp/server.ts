@@ -3,6 +3,8 @@ import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Environment } from "../app/operation.ts";
 import { asTrueupError } from "../model/errors.ts";
 import { VERSION } from "../system/build-id.ts";
+import { cancellable } from "../system/processes/cancellation.ts";
+import { BatchingTransport } from "./batches.ts";
 import { advertised } from "./tool.ts";
 import { TOOLS } from "./tools.ts";
 
@@ -46,7 +48,8 @@ function createServer(cwd: string): McpServer {
     server.registerTool(name, { description, inputSchema: advertised(input), annotations }, async (given, context) => {
       try {
         // Nothing is kept between calls, so each sees the working tree as it is then.
-        return { content: [{ type: "text", text: await run(given, environmentOf(cwd, context)) }] };
+        const text = await cancellable(context.mcpReq.signal, () => run(given, environmentOf(cwd, context)));
+        return { content: [{ type: "text", text }] };
       } catch (error) {
         const { code, message, hint } = asTrueupError(error);
         return { isError: true, content: [{ type: "text", text: `${code}: ${message}\n${hint}` }] };
@@ -59,5 +62,8 @@ function createServer(cwd: string): McpServer {
 /** Serves until standard input closes. */
 export function serve(cwd: string): void {
   // A message past the limit ends the connection, and hosts keep standard error in their log.
-  serveStdio(() => createServer(cwd), { onerror: ({ message }) => void process.stderr.write(`error: ${message}\n`) });
+  serveStdio(() => createServer(cwd), {
+    transport: new BatchingTransport(),
+    onerror: ({ message }) => void process.stderr.write(`error: ${message}\n`),
+  });
 }

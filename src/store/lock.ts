@@ -4,6 +4,7 @@ import { errorCode, errorMessage, isWriteDenied, TrueupError } from "../model/er
 import { refusedFile } from "../model/limits.ts";
 import { makeFolder } from "../system/atomic-write.ts";
 import { ownEntry } from "../system/confinement.ts";
+import { throwIfCancelled } from "../system/processes/cancellation.ts";
 import { Database, SqliteError } from "../system/sqlite.ts";
 
 export const LOCK_WAIT_MS = 10 * 60 * 1000;
@@ -29,6 +30,7 @@ export async function withLock<Result>(
       });
     }
     await new Promise((resume) => setTimeout(resume, pause * (0.5 + Math.random())));
+    throwIfCancelled();
     holder = acquired(path);
   }
   try {

@@ -4,6 +4,7 @@ import type { HttpRequest, HttpResponse } from "../model/http.ts";
 import { MB } from "../model/limits.ts";
 import { decompressed, MAX_BODY_MB } from "./capture/encodings.ts";
 import { endToEndHeaders, isHopByHop, sendUpstream } from "./capture/upstream.ts";
+import { cancellationSignal, onCancellation, throwIfCancelled } from "./processes/cancellation.ts";
 
 const MAX_ATTEMPTS = 6;
 /** A server that is not there seldom comes back in seconds. */
@@ -32,8 +33,9 @@ export class ModelClient {
     const { origin } = new URL(request.url);
     for (let attempt = 1; ; attempt++) {
       const pause = (this.notBefore.get(origin) ?? 0) - Date.now();
-      if (pause > 0) await sleep(pause);
+      if (pause > 0) await sleep(pause, undefined, { signal: cancellationSignal() });
       const sent = await this.attempt(request, origin);
+      throwIfCancelled();
       if ("hasTimedOut" in sent && sent.hasTimedOut) return sent;
       const response = "response" in sent ? sent.response : undefined;
       if (response && !(response.status === 200 ? hasBrokenOff(response) : isPassing(response))) return sent;
@@ -43,13 +45,16 @@ export class ModelClient {
       this.options.onWait?.("response" in sent ? reasonIn(sent.response, origin) : sent.unreachable, wait);
       if (response?.status === 429)
         this.notBefore.set(origin, Math.max(Date.now() + wait, this.notBefore.get(origin) ?? 0));
-      await sleep(wait);
+      await sleep(wait, undefined, { signal: cancellationSignal() });
     }
   }
 
   private async attempt(request: HttpRequest, origin: string): Promise<Sent> {
     const seconds = this.options.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
-    const signal = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
+    const controller = new AbortController();
+    const { signal } = controller;
+    const deadline = setTimeout(() => controller.abort(), Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
+    const withdraw = onCancellation(() => controller.abort());
     // The body is new, so what described the old one goes. A reused idempotency key would fetch the first answer again.
     const headers = Object.entries(request.headers).filter(
       ([name]) => !isHopByHop(name) && !/^(?:host|content-(?:length|encoding)|accept-encoding)$|idempotency/.test(name),
@@ -70,6 +75,9 @@ export class ModelClient {
     } catch (error) {
       const cause = signal.aborted ? `no answer in ${seconds} s` : (errorCode(error) ?? errorMessage(error));
       return { unreachable: `${origin} cannot be reached (${cause})`, hasTimedOut: signal.aborted };
+    } finally {
+      clearTimeout(deadline);
+      withdraw();
     }
   }
 }

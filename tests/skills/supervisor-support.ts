@@ -121,7 +121,7 @@ export function eventually(check: () => void) {
   return vi.waitFor(check, { timeout: 20_000, interval: 25 });
 }
 
-function isAlive(pid: number) {
+export function isAlive(pid: number) {
   try {
     process.kill(pid, 0);
     // In a container, nothing may ever collect an orphan that has died.

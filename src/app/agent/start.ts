@@ -14,6 +14,7 @@ import { baseUrlsFor } from "../../system/capture/base-urls.ts";
 import { CaptureProxy } from "../../system/capture/proxy.ts";
 import { type Variables, variablesFor } from "../../system/capture/variables.ts";
 import { readText } from "../../system/files.ts";
+import { onCancellation, throwIfCancelled } from "../../system/processes/cancellation.ts";
 import { Reaper } from "../../system/processes/reaper.ts";
 import { type AgentProject, scrubberFor } from "./runs.ts";
 import { type Policy, Traffic } from "./start-traffic.ts";
@@ -47,6 +48,7 @@ export const IDLE_SECONDS = 120;
 
 /** Runs an agent behind the proxy until it ends or the policy stops it. Nothing that it started is left running. */
 export async function startAgent(project: AgentProject, launch: Launch): Promise<Ending> {
+  throwIfCancelled();
   const { agent, policy, store } = launch;
   const cwd = agentFolder(project, agent.cwd);
   const own = variablesFor(project.root, cwd);
@@ -113,8 +115,9 @@ export async function startAgent(project: AgentProject, launch: Launch): Promise
       project.config.timeout === undefined && proxy.isWaiting ? deadline?.refresh() : stop("timeout");
     if (!policy.isLive)
       deadline = setTimeout(timeOut, Math.min((project.config.timeout ?? IDLE_SECONDS) * 1000, 2 ** 31 - 1));
-    const exit = await child.exited;
+    const exit = await child.exited.finally(onCancellation(() => stop()));
     reaper.release(child.pid);
+    throwIfCancelled();
     finish(stoppedBy ? undefined : exit);
     if (failures.length > 0) throw failures[0];
     const ending = { exit, stoppedBy, output: scrubber.text(child.outputTail), input: input.pieces };

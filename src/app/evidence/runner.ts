@@ -3,6 +3,7 @@ import type { Cited } from "../../graph/evidence/ruling.ts";
 import { asTrueupError } from "../../model/errors.ts";
 import { remembered } from "../../model/memo.ts";
 import type { Workspace } from "../../store/workspace/workspace.ts";
+import { throwIfCancelled } from "../../system/processes/cancellation.ts";
 import type { CheckContext } from "../gate/context.ts";
 import type { Environment } from "../operation.ts";
 import { isDangling } from "./references.ts";
@@ -33,6 +34,7 @@ export class EvidenceRunner {
     const results: EvidenceResult[] = [];
     for (const { belief, item } of cited) {
       const outcome = await remembered(this.outcomes, runKey(item), () => this.run(item).catch(notJudged));
+      throwIfCancelled();
       results.push({ name: itemName(item), of: belief.id, ...outcome });
     }
     return results;

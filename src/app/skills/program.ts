@@ -12,6 +12,7 @@ import { parsed } from "../../skills/raw-json.ts";
 import { type Answered, journalText, type RunState, responseText } from "../../skills/run-state.ts";
 import { makeFolder, naming } from "../../system/atomic-write.ts";
 import { ifPresent } from "../../system/files.ts";
+import { onCancellation, throwIfCancelled } from "../../system/processes/cancellation.ts";
 import { killTree } from "../../system/processes/kill-tree.ts";
 import { HAS_PROCESS_GROUPS, Reaper } from "../../system/processes/reaper.ts";
 import { launchPlan } from "./launch/plan.ts";
@@ -104,11 +105,15 @@ export class Program {
     if (this.steps.length === 0) {
       const reason = `The program gave no output for ${STEP_MINUTES} minutes.`;
       const deadline = setTimeout(() => this.abandon(reason), STEP_MINUTES * 60_000);
-      await new Promise<void>((wake) => {
+      const woken = new Promise<void>((wake) => {
         this.wake = wake;
       });
+      const withdraw = onCancellation(() => this.abandon("The call was cancelled."));
+      await woken;
+      withdraw();
       clearTimeout(deadline);
     }
+    throwIfCancelled();
     return this.steps.shift() as Step;
   }
 

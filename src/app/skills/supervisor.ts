@@ -5,7 +5,7 @@ import { inquiryOf, needsResponse, type Observation, type Request } from "../../
 import type { RawJson } from "../../skills/raw-json.ts";
 import type { Asked } from "../../skills/run-state.ts";
 import { misfit, schemaProblem } from "../../skills/schema.ts";
-import { Interrupted } from "../../system/processes/shell.ts";
+import { Interrupted, onCancellation, throwIfCancelled } from "../../system/processes/cancellation.ts";
 import { onTermination } from "../../system/processes/termination.ts";
 import { invalidInput } from "../operation.ts";
 import { Commands, type StubCommand } from "./commands.ts";
@@ -60,17 +60,21 @@ export class Supervisor {
     const watch = setInterval(() => fs.existsSync(marker) && this.cancel(), CANCEL_POLL_MS);
     const removeScratch = (): void => fs.rmSync(this.scratch, { recursive: true, force: true });
     const withdraw = onTermination(removeScratch);
+    // As after Ctrl-C, the run is left to be resumed.
+    const stopListening = onCancellation(() => this.cancel());
     try {
       while (!this.isCancelled && (await this.takeStep()));
     } catch (error) {
       if (!(error instanceof Interrupted)) throw error;
     } finally {
       clearInterval(watch);
+      stopListening();
       this.commands.close();
       await this.stopProgram();
       withdraw();
       removeScratch();
     }
+    throwIfCancelled();
   }
 
   private cancel(): void {

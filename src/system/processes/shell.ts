@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Readable } from "node:stream";
 import { errorMessage } from "../../model/errors.ts";
+import { Interrupted, onCancellation } from "./cancellation.ts";
 import { killTree } from "./kill-tree.ts";
 import { OutputPipes } from "./output-pipes.ts";
 import { Reaper } from "./reaper.ts";
@@ -28,9 +29,6 @@ export interface ShellExit {
   timedOut: boolean;
 }
 
-/** The shell was stopped while a command ran, so how the command ended says nothing about it. */
-export class Interrupted extends Error {}
-
 function spawnShell(command: string, options: SpawnOptions): ChildProcess {
   if (process.platform !== "win32") return spawn("/bin/sh", ["-c", command], { ...options, detached: true });
   const hasSh = (process.env.PATH ?? "").split(delimiter).some((folder) => fs.existsSync(join(folder, "sh.exe")));
@@ -45,6 +43,7 @@ export class Shell {
   /** Copied once: reading `process.env` is slow enough to show over thousands of commands. */
   private readonly env: NodeJS.ProcessEnv;
   private isStopped = false;
+  private readonly withdraw = onCancellation(() => this.stop());
 
   constructor(
     private readonly cwd: string,
@@ -83,6 +82,7 @@ export class Shell {
   }
 
   close(): void {
+    this.withdraw();
     this.stop();
     this.reaper.close();
   }

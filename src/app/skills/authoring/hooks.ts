@@ -7,6 +7,7 @@ import { excerpt } from "../../../model/wording.ts";
 import { ScenarioFailure } from "../../../skills/authoring/playback.ts";
 import { readTail } from "../../../system/bounded-read.ts";
 import { ifPossible } from "../../../system/files.ts";
+import { cancellationSignal, onCancellation, throwIfCancelled } from "../../../system/processes/cancellation.ts";
 import { killTree } from "../../../system/processes/kill-tree.ts";
 import { HAS_PROCESS_GROUPS, Reaper } from "../../../system/processes/reaper.ts";
 
@@ -15,7 +16,7 @@ const TIMEOUT_SECONDS = 600;
 const HURRIED_MS = 10_000;
 const SHOWN_BYTES = 1000;
 
-/** Runs one scenario's hooks in the skill's folder. Ctrl-C still runs its teardown, and then kills what the hooks left. */
+/** Runs one scenario's hooks in the skill's folder. Ctrl-C or cancelling still runs its teardown, and then kills what the hooks left. */
 export class HookRunner {
   private count = 0;
   /** Made for the first hook. */
@@ -40,6 +41,7 @@ export class HookRunner {
     const failures: unknown[] = [];
     for (; this.teardown.length > 0; this.teardown.shift())
       await this.run("teardown", this.teardown.slice(0, 1)).catch((error) => failures.push(error));
+    if (cancellationSignal()?.aborted) for (const group of this.groups) killTree(group);
     for (const group of this.groups) this.reaper?.release(group);
     this.reaper?.close();
     return failures;
@@ -50,7 +52,11 @@ export class HookRunner {
     for (const argv of hooks) {
       // A file, not a pipe: a server that `setup` leaves running would hold a pipe open.
       const outputFile = join(this.started().scratch, `hook-${this.count++}.txt`);
-      const fault = await this.faultOf(argv, input, outputFile);
+      const isTeardown = stage === "teardown";
+      if (!isTeardown) throwIfCancelled();
+      const withdraw = isTeardown ? undefined : onCancellation(() => this.killRunning());
+      const fault = await this.faultOf(argv, input, outputFile).finally(withdraw);
+      if (!isTeardown) throwIfCancelled();
       if (fault === undefined) continue;
       const output = readTail(outputFile, SHOWN_BYTES).toString();
       throw new ScenarioFailure(`The ${stage} hook \`${excerpt(argv.join(" "), 120)}\` ${fault}.\n${output}`.trim());
@@ -62,8 +68,12 @@ export class HookRunner {
     return this.reaper;
   }
 
-  private finishInHaste(): void {
+  private killRunning(): void {
     if (this.running !== undefined) killTree(this.running);
+  }
+
+  private finishInHaste(): void {
+    this.killRunning();
     const deadline = Date.now() + HURRIED_MS;
     for (const [program = "", ...args] of this.teardown.splice(0)) {
       const timeout = deadline - Date.now();

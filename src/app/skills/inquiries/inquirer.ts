@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { TrueupError } from "../../../model/errors.ts";
 import { failedReport, type Inquiry, type Report } from "../../../skills/inquiry.ts";
 import { assetPath } from "../../../system/assets.ts";
+import { Interrupted } from "../../../system/processes/cancellation.ts";
 import { killTree } from "../../../system/processes/kill-tree.ts";
 import { HAS_PROCESS_GROUPS } from "../../../system/processes/reaper.ts";
-import { Interrupted } from "../../../system/processes/shell.ts";
 import { onTermination } from "../../../system/processes/termination.ts";
 
 const STDERR_TAIL = 1000;
