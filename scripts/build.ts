@@ -2,7 +2,6 @@
 
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
@@ -17,7 +16,6 @@ import { buildWeb } from "./build/web.ts";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
-const require = createRequire(import.meta.url);
 const manifest = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
 /** Each is a file of src/cli and a folder of dist. */
 const PLAIN_SCRIPTS = ["quick", "respond", "check", "program"];
@@ -59,7 +57,6 @@ async function bundle(): Promise<Metafile[]> {
       buildPlainScripts(name, {
         ...common,
         plugins: [largePartsAreSeparate, deferred.plugin({ keepsSkills: name === "respond" })],
-        alias: { "web-tree-sitter": require.resolve("web-tree-sitter") },
       }),
     ),
   );
@@ -84,7 +81,12 @@ async function bundle(): Promise<Metafile[]> {
         js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
       },
     }),
-    build({ ...common, entryPoints: { "cli/trueup": "src/cli/main.ts" }, format: "cjs", plugins: [programIsSeparate] }),
+    build({
+      ...common,
+      entryPoints: { "cli/trueup": "src/cli/main.ts" },
+      format: "cjs",
+      plugins: [programIsSeparate, builtinsAreNotCopied],
+    }),
     // The skill SDK, as `trueup/skill` and inside the runner that starts a TypeScript skill.
     build({ ...common, entryPoints: { "skill/index": "sdk/typescript/index.ts" }, format: "esm" }),
     build({
@@ -104,6 +106,20 @@ const programIsSeparate: Plugin = {
   name: "program-is-separate",
   setup: (bundler) =>
     bundler.onResolve({ filter: /^\.\/program\.ts$/ }, () => ({ path: "../lib/cli.js", external: true })),
+};
+
+/** For a default import in CommonJS, esbuild copies every property of the module, which each run would pay for. */
+const builtinsAreNotCopied: Plugin = {
+  name: "builtins-are-not-copied",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:(fs|crypto)$/, namespace: "file" }, ({ path }) => ({
+      path,
+      namespace: "whole",
+    }));
+    bundler.onLoad({ filter: /./, namespace: "whole" }, ({ path }) => ({
+      contents: `export default require("${path}")`,
+    }));
+  },
 };
 
 /** What the plain scripts rarely or never need stays out of them. */

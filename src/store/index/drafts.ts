@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import type { FileFacts } from "../../languages/file-facts.ts";
 import type { Language } from "../../languages/language.ts";
 import { languageOf } from "../../languages/registry.ts";
@@ -59,7 +60,11 @@ export async function drafted(root: string, job: IndexJob, base: FileFacts, isEn
   const now = draft && amended(base, draft.amendments);
   const isUsed = draft && now && isEnough(job.path, base, now);
   const kept = isUsed ? draft : whole;
-  if (kept.text !== stored?.text || kept.base !== stored.base) writeLocalCache(path, kept);
+  if (kept.text !== stored?.text || kept.base !== stored.base) {
+    // ext4 writes a file out at once when it replaces another.
+    if (stored) ifPossible(() => fs.unlinkSync(path));
+    writeLocalCache(path, kept);
+  }
   return {
     now: isUsed ? now.facts : undefined,
     async before(today) {
