@@ -1,4 +1,4 @@
-import type { Language as WasmGrammar } from "web-tree-sitter";
+import type { WasmProgram } from "./wasm-program.ts";
 
 /**
  * A grammar keeps most of its parse table as short lists, which tree-sitter searches at every token and every
@@ -10,15 +10,8 @@ import type { Language as WasmGrammar } from "web-tree-sitter";
 const LANGUAGE = { symbolCount: 4, stateCount: 20, plainStateCount: 24, plainTable: 40, lists: 44, listOfState: 48 };
 const MAX_TABLE_BYTES = 6 * 2 ** 20;
 
-export interface WasmHeap {
-  readonly memory: { readonly buffer: ArrayBuffer };
-  /** The address of so many zero bytes, or 0. */
-  allocate(bytes: number): number;
-}
-
-/** Does nothing if the array would be too large. */
-export function expandParseTable(heap: WasmHeap, wasm: WasmGrammar): void {
-  const grammar = (wasm as unknown as [number])[0];
+/** `grammar` is its address. Does nothing if the array would be too large. */
+export function expandParseTable(heap: WasmProgram<never>, grammar: number): void {
   const field = (offset: number): number => new DataView(heap.memory.buffer).getUint32(grammar + offset, true);
   const rowBytes = 2 * field(LANGUAGE.symbolCount);
   const [states, plainStates] = [field(LANGUAGE.stateCount), field(LANGUAGE.plainStateCount)];

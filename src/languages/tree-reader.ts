@@ -1,4 +1,3 @@
-import type { Tree, Language as WasmGrammar } from "web-tree-sitter";
 import type { Grammar } from "./language.ts";
 import {
   ERROR,
@@ -18,16 +17,20 @@ import {
 
 /** Byte offsets in a grammar. */
 const LANGUAGE = {
+  symbolCount: 4,
+  aliasCount: 8,
   productionCount: 28,
   fieldCount: 32,
   aliasRowLength: 36,
+  symbolNames: 56,
+  fieldNames: 60,
   fieldSlices: 64,
   fieldEntries: 68,
   symbolFlags: 72,
   aliases: 84,
 };
 /** Byte offsets in a node. Its children's slots lie just before it. */
-const NODE = { padding: 4, size: 16, childCount: 36, symbol: 40, flags: 44, production: 66 };
+const NODE = { padding: 4, size: 16, errorCost: 32, childCount: 36, symbol: 40, flags: 44, production: 66 };
 /** A slot holds a node's address or, with its lowest bit set, a whole small leaf. */
 const SLOT = { length: 8, symbol: 1, padding: 6, size: 7 };
 const VISIBLE = 1;
@@ -46,11 +49,10 @@ export class TreeReader {
   private readonly productions: (Production | undefined)[];
   private readonly isComment: boolean[];
   private readonly types: string[];
-  private readonly fields: (string | undefined)[];
+  private readonly fields: string[];
   /** The children of every node being read. Each node takes an exact copy of its own, which spares the collector. */
   private readonly pending: SyntaxNode[] = [];
-  private readonly address: number;
-  private view = new DataView(new ArrayBuffer(0));
+  private view: DataView;
   private tree!: SyntaxTree;
   /** How far the children of the node being read have covered its text. */
   private covered = 0;
@@ -58,31 +60,33 @@ export class TreeReader {
 
   constructor(
     private readonly memory: { readonly buffer: ArrayBuffer },
-    wasm: WasmGrammar,
+    /** Of the compiled grammar. */
+    private readonly address: number,
     private readonly grammar: Grammar,
   ) {
-    this.address = (wasm as unknown as [number])[0];
-    this.productions = Array.from({
-      length: new DataView(memory.buffer).getUint32(this.address + LANGUAGE.productionCount, true),
-    });
-    this.types = Array.from(wasm.types, (type) => interned(type ?? ERROR));
-    this.fields = wasm.fields.map((field) => (field === null ? undefined : interned(field)));
-    this.isComment = Array.from(wasm.types, (type) => grammar.comments.has(type));
+    this.view = new DataView(memory.buffer);
+    const count = (offset: number): number => this.word(address + offset);
+    this.productions = Array.from({ length: count(LANGUAGE.productionCount) });
+    this.types = this.names(LANGUAGE.symbolNames, count(LANGUAGE.symbolCount) + count(LANGUAGE.aliasCount));
+    this.fields = count(LANGUAGE.fieldCount) ? this.names(LANGUAGE.fieldNames, count(LANGUAGE.fieldCount) + 1) : [];
+    this.isComment = this.types.map((type) => grammar.comments.has(type));
   }
 
-  read({ rootNode }: Tree, source: string): SyntaxTree {
+  /** `address` is that of a parsed tree, which starts with the slot of its root. */
+  read(address: number, source: string): SyntaxTree {
     // The buffer is replaced whenever the memory grows.
     this.view = new DataView(this.memory.buffer);
-    const root = new SyntaxNode(source, rootNode.type, true, "", 0, source.length, undefined);
+    const node = this.word(address);
+    const type = this.types[this.half(node + NODE.symbol)] ?? ERROR;
+    const root = new SyntaxNode(source, type, true, "", 0, source.length, undefined);
     const tree: SyntaxTree = { root, comments: [], errors: root.type === ERROR ? [root] : [] };
     this.tree = tree;
     this.hiddenMissingAt = undefined;
     this.pending.length = 0;
-    const slot = this.word(rootNode.id);
-    if ((slot & 1) === 0) this.readChildren(slot, 0, root, 0);
+    this.readChildren(node, 0, root, 0);
     // A missing token that the grammar hides has no node to point at.
     const at = this.hiddenMissingAt ?? source.length;
-    if (rootNode.hasError && tree.errors.length === 0) tree.errors.push({ start: at, end: at });
+    if (this.word(node + NODE.errorCost) > 0 && tree.errors.length === 0) tree.errors.push({ start: at, end: at });
     return tree;
   }
 
@@ -92,6 +96,18 @@ export class TreeReader {
 
   private half(address: number): number {
     return this.view.getUint16(address, true);
+  }
+
+  /** One of the grammar's lists of C strings. */
+  private names(list: number, count: number): string[] {
+    const heap = Buffer.from(this.memory.buffer);
+    const first = this.word(this.address + list);
+    return Array.from({ length: count }, (_, index) => {
+      const start = this.word(first + 4 * index);
+      let end = start;
+      while (heap[end]) end++;
+      return interned(heap.toString("utf8", start, end));
+    });
   }
 
   /** `position` is where the node's padding starts, in characters. */

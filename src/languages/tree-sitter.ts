@@ -1,21 +1,33 @@
 import { readFileSync } from "node:fs";
-import { Parser, Language as WasmGrammar } from "web-tree-sitter";
 import { errorMessage, TrueupError } from "../model/errors.ts";
 import { PARSE_TIME_LIMIT_MS } from "../model/limits.ts";
 import { remembered } from "../model/memo.ts";
 import { assetPath } from "../system/assets.ts";
 import { setEngineFlag } from "../system/engine-flags.ts";
 import type { Grammar } from "./language.ts";
-import { expandParseTable, type WasmHeap } from "./parse-table.ts";
+import { expandParseTable } from "./parse-table.ts";
 import { type SyntaxTree, UnparsableError } from "./syntax.ts";
 import { TreeReader } from "./tree-reader.ts";
+import { type WasmFunction, WasmProgram } from "./wasm-program.ts";
 
-declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: number }) => { buffer: ArrayBuffer } };
+type Runtime = WasmProgram<
+  | "ts_init"
+  | "ts_parser_new_wasm"
+  | "ts_parser_set_language"
+  | "ts_parser_parse_wasm"
+  | "ts_parser_reset"
+  | "ts_tree_delete"
+>;
 
 /** After so much source, a grammar's parse table is worth expanding. */
 export const EXPAND_AFTER_CHARACTERS = 200_000;
 
-let runtime: Promise<WasmHeap> | undefined;
+/** Fits tree-sitter's input buffer of 10 KiB, in UTF-16. */
+const CHUNK_LENGTH = 4096;
+
+let runtime: Runtime | undefined;
+/** What the parser's callbacks work on. */
+let parsing = { text: "", deadline: 0 };
 const parsers = new Map<string, Promise<(source: string) => SyntaxTree>>();
 
 /** A parser for one grammar, loaded once in each thread. */
@@ -29,7 +41,7 @@ export function parserFor(grammar: Grammar): Promise<(source: string) => SyntaxT
 }
 
 /** V8's optimiser spends seconds and gigabytes on the giant lexer functions of some grammars, Swift's above all. */
-function stopOptimising(): void {
+export function stopOptimising(): void {
   setEngineFlag("--no-wasm-tier-up", "--wasm-tier-up");
   setEngineFlag("--no-wasm-dynamic-tiering", "--wasm-dynamic-tiering");
 }
@@ -45,51 +57,55 @@ const LESS_EAGER_OPTIMISER = [
  * Loads tree-sitter itself. Optimising it saves a sixth of a long run and would triple a short one. For a long run,
  * call this before starting workers, which then share its compiled code.
  */
-export function startRuntime(run: "short" | "long" = "short"): Promise<WasmHeap> {
-  runtime ??= (async () => {
-    if (run === "short") stopOptimising();
-    else for (const flag of LESS_EAGER_OPTIMISER) setEngineFlag(flag);
-    const wasmMemory = new WebAssembly.Memory({ initial: run === "short" ? 128 : 512, maximum: 32768 });
-    const module = { wasmMemory, wasmBinary: readFileSync(assetPath("grammars/web-tree-sitter.wasm")) };
-    await Parser.init(module);
-    stopOptimising();
-    // Emscripten adds the module's exports to the options that it is given.
-    const { _calloc } = module as unknown as { _calloc(count: number, size: number): number };
-    return { memory: wasmMemory, allocate: (bytes) => _calloc(bytes, 1) };
-  })();
+export function startRuntime(run: "short" | "long" = "short"): Runtime {
+  if (runtime) return runtime;
+  if (run === "short") stopOptimising();
+  else for (const flag of LESS_EAGER_OPTIMISER) setEngineFlag(flag);
+  runtime = new WasmProgram(readFileSync(assetPath("grammars/web-tree-sitter.wasm")), run === "short" ? 128 : 512, {
+    tree_sitter_parse_callback: (buffer, offset, _row, _column, length) => copyChunk(offset, buffer, length),
+    tree_sitter_progress_callback: () => Date.now() > parsing.deadline,
+    tree_sitter_query_progress_callback: () => false,
+    tree_sitter_log_callback: () => {},
+  });
+  stopOptimising();
   return runtime;
 }
 
 async function load(grammar: Grammar): Promise<(source: string) => SyntaxTree> {
-  const heap = await startRuntime();
-  const wasm = await WasmGrammar.load(readFileSync(assetPath(`grammars/tree-sitter-${grammar.name}.wasm`)));
-  const parser = new Parser().setLanguage(wasm);
-  const reader = new TreeReader(heap.memory, wasm, grammar);
+  const program = startRuntime();
+  const { exports: wasm, memory } = program;
+  const bytes = readFileSync(assetPath(`grammars/tree-sitter-${grammar.name}.wasm`));
+  const language = (program.link(bytes)[`tree_sitter_${grammar.name}`] as WasmFunction)();
+  const results = wasm.ts_init();
+  wasm.ts_parser_new_wasm();
+  const view = new DataView(memory.buffer, results);
+  const [parser, inputBuffer] = [view.getUint32(0, true), view.getUint32(4, true)];
+  if (!wasm.ts_parser_set_language(parser, language)) throw new Error("Its version is not supported.");
+  const reader = new TreeReader(memory, language, grammar);
   let untilExpanded = EXPAND_AFTER_CHARACTERS;
   return (source) => {
-    if (untilExpanded > 0 && untilExpanded <= source.length) expandParseTable(heap, wasm);
+    if (untilExpanded > 0 && untilExpanded <= source.length) expandParseTable(program, language);
     untilExpanded -= source.length;
-    const deadline = Date.now() + PARSE_TIME_LIMIT_MS;
-    const text = grammar.prepare?.(source) ?? source;
-    const tree = parser.parse((offset) => chunkOf(text, offset), null, {
-      progressCallback: () => Date.now() > deadline,
-    });
+    parsing = { deadline: Date.now() + PARSE_TIME_LIMIT_MS, text: grammar.prepare?.(source) ?? source };
+    const tree = wasm.ts_parser_parse_wasm(parser, inputBuffer, 0, 0, 0);
     if (!tree) {
-      parser.reset();
+      wasm.ts_parser_reset(parser);
       throw new UnparsableError("too-slow");
     }
     try {
       return reader.read(tree, source);
     } finally {
-      tree.delete();
+      wasm.ts_tree_delete(tree);
     }
   };
 }
 
-const CHUNK_LENGTH = 4096;
-
-/** Left to itself, the parser cuts the text wherever its buffer ends, and misreads an emoji that is cut in two. */
-function chunkOf(text: string, offset: number): string {
+/** The parser misreads an emoji that is cut in two, so a chunk never ends inside one. */
+function copyChunk(offset: number, buffer: number, lengthAddress: number): void {
+  const { text } = parsing;
   const end = offset + CHUNK_LENGTH;
-  return text.slice(offset, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
+  const chunk = text.slice(offset, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
+  const heap = Buffer.from(startRuntime().memory.buffer);
+  heap.write(chunk, buffer, "utf16le");
+  heap.writeUInt32LE(chunk.length, lengthAddress);
 }

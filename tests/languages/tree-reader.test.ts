@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { Language, Parser } from "web-tree-sitter";
 import { LANGUAGES } from "../../src/languages/registry.ts";
 import { HIDDEN_TEXT, walk } from "../../src/languages/syntax.ts";
-import { EXPAND_AFTER_CHARACTERS, parserFor } from "../../src/languages/tree-sitter.ts";
+import { EXPAND_AFTER_CHARACTERS, parserFor, startRuntime } from "../../src/languages/tree-sitter.ts";
 import { PROJECT } from "../support/repo.ts";
 import { sampleProject } from "../support/samples.ts";
 
@@ -38,6 +38,7 @@ test.each(LANGUAGES.filter((language) => language.grammar))(
   "$grammar.name: reading memory gives the tree that the cursor gives, with either form of the parse table",
   async ({ id, grammar }) => {
     const parse = await parserFor(grammar);
+    await Parser.init();
     const parser = new Parser().setLanguage(
       await Language.load(fs.readFileSync(join(PROJECT, `dist/grammars/tree-sitter-${grammar.name}.wasm`))),
     );
@@ -57,3 +58,16 @@ test.each(LANGUAGES.filter((language) => language.grammar))(
     expect(read()).toEqual(expected);
   },
 );
+
+test("a file is read whole when the parser's memory grows in the middle of it", async () => {
+  const parse = await parserFor(LANGUAGES.find(({ id }) => id === "python").grammar);
+  const runtime = startRuntime();
+  for (let hasGrown = false; !hasGrown; ) {
+    // Less than the tree takes, so that it is a parse which finds the memory full.
+    runtime.allocate(2 ** 20);
+    const before = runtime.memory.buffer.byteLength;
+    const { root, errors } = parse("é = f(1)\n".repeat(3000));
+    expect([root.children.length, root.children.at(-1).text, errors]).toEqual([3000, "é = f(1)", []]);
+    hasGrown = runtime.memory.buffer.byteLength > before;
+  }
+});

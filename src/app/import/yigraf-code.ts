@@ -5,7 +5,7 @@ import { asRecord, asText } from "../../graph/import/document.ts";
 import { type YigrafSymbol, yigrafSymbols } from "../../graph/import/yigraf/astnorm.ts";
 import { DIALECTS, type Dialect } from "../../graph/import/yigraf/dialects.ts";
 import { languageOf } from "../../languages/registry.ts";
-import { startRuntime } from "../../languages/tree-sitter.ts";
+import { stopOptimising } from "../../languages/tree-sitter.ts";
 import { digest } from "../../model/digest.ts";
 import { MAX_MB, PARSE_TIME_LIMIT_MS } from "../../model/limits.ts";
 import { remembered } from "../../model/memo.ts";
@@ -26,10 +26,18 @@ export interface YigrafProject {
 
 const parsers = new Map<string, Promise<Parser>>();
 
+let library: Promise<void> | undefined;
+
+function startLibrary(): Promise<void> {
+  stopOptimising();
+  library ??= Parser.init({ wasmBinary: fs.readFileSync(assetPath("grammars/web-tree-sitter.wasm")) });
+  return library;
+}
+
 /** Not `parserFor`, whose trees are prepared for trueup's own fingerprints. */
 function rawParser({ grammar }: Dialect): Promise<Parser> {
   return remembered(parsers, grammar, async () => {
-    await startRuntime();
+    await startLibrary();
     const path = assetPath(`grammars/tree-sitter-${grammar}.wasm`);
     const wasm = ifPresent(() => fs.readFileSync(path)) ?? gunzipSync(fs.readFileSync(`${path}.gz`));
     return new Parser().setLanguage(await Language.load(wasm));

@@ -42,7 +42,7 @@ async function startWorkers(usefulThreads: number): Promise<Worker[]> {
     import("node:worker_threads"),
     import("../../languages/tree-sitter.ts"),
   ]);
-  await startRuntime("long");
+  startRuntime("long");
   const length = Math.min(usefulThreads, os.availableParallelism()) - 1;
   return Array.from({ length }, () => new threads.Worker(assetPath("workers/parse.js"), { execArgv: [] }));
 }
