@@ -3,6 +3,7 @@ import { antigravity } from "./antigravity.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { cursor } from "./cursor.ts";
+import { devin } from "./devin.ts";
 import { gemini } from "./gemini.ts";
 import { git } from "./git.ts";
 import type { HookProtocol } from "./hook-protocol.ts";
@@ -11,7 +12,7 @@ import { mcp } from "./mcp.ts";
 import { vscode } from "./vscode.ts";
 import { windsurf } from "./windsurf.ts";
 
-export const HOSTS: readonly Host[] = [claude, codex, cursor, gemini, antigravity, windsurf, vscode, git, mcp];
+export const HOSTS: readonly Host[] = [claude, codex, cursor, gemini, antigravity, windsurf, devin, vscode, git, mcp];
 
 /** The host that made a call to `hook HOST`, which may be one that runs Claude Code's hooks. */
 export function senderOf(host: string, payload: unknown): Host | undefined {

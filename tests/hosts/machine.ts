@@ -7,7 +7,7 @@ import { install } from "../../src/app/install/install.ts";
 import { uninstall } from "../../src/app/install/uninstall.ts";
 import { CLI, type Files, PROJECT, Repo, scratchFolder } from "../support/repo.ts";
 
-export const AGENTS = ["claude", "codex", "cursor", "gemini", "antigravity", "windsurf", "vscode"];
+export const AGENTS = ["claude", "codex", "cursor", "gemini", "antigravity", "windsurf", "devin", "vscode"];
 export const IS_POSIX = process.platform !== "win32";
 
 const GIT = execFileSync(IS_POSIX ? "which" : "where", ["git"], { encoding: "utf8" }).split(/\r?\n/)[0];

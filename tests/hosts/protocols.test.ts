@@ -43,6 +43,7 @@ test.each([
   ],
   ["vscode", "PostToolUse", tool("apply_patch", { input: PATCH.join("\n") }), PATCHED],
   ["claude", "PostToolUse", tool("create_file", { filePath: "a.ts" }, { hookEventName: "PostToolUse" }), ["a.ts"]],
+  ["devin", "PostToolUse", tool("edit", { file_path: "/r/a.ts" }, { cwd: undefined }), ["/r/a.ts"]],
   ["windsurf", "post_write_code", { trajectory_id: "s", tool_info: { file_path: "/r/a.ts" } }, ["/r/a.ts"]],
 ])("%s %s finds the edited files (%#)", (host, event, payload, files) => {
   expect(read(host, event, payload)).toMatchObject({ kind: "edit", conversation: "s", files });
@@ -53,6 +54,7 @@ test.each([
   ["claude", "PreToolUse", tool("Edit", { file_path: "/r/a.ts" })],
   ["claude", "PostToolUse", tool("read_file", { filePath: "/r/a.ts" }, { sessionId: "s" })],
   ["codex", "PostToolUse", tool("Bash", { command: "ls" })],
+  ["devin", "PostToolUse", tool("todo_write", { todos: [] })],
   ["cursor", "postToolUse", tool("Read", { file_path: "/r/a.ts" })],
   ["antigravity", "PostToolUse", { conversationId: "s", stepIdx: 2 }],
 ])("%s %s ignores what edits nothing (%#)", (host, event, payload) => {

@@ -21,7 +21,7 @@ export function addAgentDoorCommands(program: Command): void {
   program
     .command("hook")
     .description("answer a host's hook, whose JSON is on standard input; always exits 0")
-    .argument("<host>", "claude, codex, cursor, gemini, antigravity, vscode or git")
+    .argument("<host>", "claude, codex, cursor, gemini, antigravity, windsurf, devin, vscode or git")
     .argument("<event>", "the host's own name for it, such as PostToolUse");
 
   program
