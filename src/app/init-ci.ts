@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { join } from "node:path";
+import { isSeq, parseDocument } from "yaml";
 import { type CiService, type Setup, WORKFLOWS } from "../hosts/ci/workflows.ts";
 import { TrueupError } from "../model/errors.ts";
 import { joinPath } from "../model/paths.ts";
@@ -41,17 +42,24 @@ function setupOf(root: string, folder: string): Setup {
   return { install: [...install, `npm install --global ${RELEASE}`], trueup: "trueup", folder };
 }
 
+function pipelineIn(text: string): Setup["pipeline"] {
+  const stages = parseDocument(text).get("stages");
+  return {
+    hasTestStage: !isSeq(stages) || stages.toJSON().includes("test"),
+    runsOnMergeRequests: /^[^#\n]*(?:merge_request|MergeRequest-Pipelines)/im.test(text),
+  };
+}
+
 /** Writes a service's workflow. A file that someone has edited is never replaced. */
 export function setUpCi(root: string, service: CiService): CiSetupResult {
   const top = repositoryTop(root) ?? root;
   const folder = pathWithin(top, root) ?? "";
   const setup = setupOf(root, folder);
-  const text = WORKFLOWS[service](setup);
-  const isTaken = (file: string): boolean => fs.existsSync(join(top, file)) && readText(join(top, file)) !== text;
-  const file = { github: ".github/workflows/trueup.yml", gitlab: isTaken(GITLAB_MAIN) ? GITLAB_OWN : GITLAB_MAIN }[
-    service
-  ];
-  if (isTaken(file))
+  const main = service === "gitlab" ? readText(join(top, GITLAB_MAIN)) : undefined;
+  const pipeline = main === undefined || main === WORKFLOWS.gitlab(setup) ? undefined : pipelineIn(main);
+  const text = WORKFLOWS[service]({ ...setup, pipeline });
+  const file = { github: ".github/workflows/trueup.yml", gitlab: pipeline ? GITLAB_OWN : GITLAB_MAIN }[service];
+  if (fs.existsSync(join(top, file)) && readText(join(top, file)) !== text)
     throw new TrueupError({
       code: "file-exists",
       message: `${file} exists, and is not what trueup would write.`,

@@ -3,13 +3,12 @@ import type { GateEntry, GateResult } from "../app/agent/gate.ts";
 import { command, counted, excerpt } from "../model/wording.ts";
 import { judgementText, type View } from "./agent-compare.ts";
 import { capped, indented, lines, section } from "./layout.ts";
-import { plain } from "./markdown-text.ts";
+import { fitting, plain } from "./markdown-text.ts";
 
 /** Lets a CI job find its own comment on a pull request, and replace it. */
 const COMMENT_MARK = "<!-- trueup-gate -->";
 const UNCHECKED = "An edit to a later prompt, such as a sub-agent's, was not tested: --drive agent tests it.";
 const RUNS_IN_FULL = 3;
-const MAX_COMMENT_ROWS = 100;
 
 export function diffText(result: DiffResult, view: View = {}): string {
   const caveat = hasUncheckedPrompt(result) && UNCHECKED;
@@ -38,7 +37,7 @@ export function gateText(result: GateResult, view: View = {}): string {
 /** For a pull request or a job summary. */
 export function gateMarkdown(result: GateResult): string {
   const runs = result.runs.toSorted((a, b) => Number(a.ok) - Number(b.ok));
-  const rows = runs.slice(0, MAX_COMMENT_ROWS).map((run) => {
+  const rows = runs.map((run) => {
     const why = capped([...reasonsOf(run), ...notesOf(run)], 4).map((text) => plain(text));
     return `| ${plain(run.label)} | ${verdictOf(run)} | ${coverageOf(run) ?? "none"} | ${why.join("<br>")} |`;
   });
@@ -50,8 +49,13 @@ export function gateMarkdown(result: GateResult): string {
     COMMENT_MARK,
     `### ${summary(result)}`,
     models !== "" && ["", `Model: ${models}`],
-    ["", "| Scenario | Verdict | Compared | Why |", "|---|---|---|---|", ...rows, ""],
-    runs.length > rows.length && `${runs.length - rows.length} more are in the JSON report.`,
+    [
+      "",
+      "| Scenario | Verdict | Compared | Why |",
+      "|---|---|---|---|",
+      fitting(rows, "\n", "The JSON report lists them all."),
+      "",
+    ],
     tokensText(result),
     "",
   );

@@ -117,6 +117,24 @@ test("each annotation is one line, and no text starts a workflow command", () =>
   expect(printed.join()).not.toContain("##[");
 });
 
+const reporting = (findings: object[]) => ({ ...FAILED, result: { ...FAILED.result, findings, review: [] } });
+
+test("an annotation that the runner would cut keeps its fix", () => {
+  const [line] = render("github", reporting([finding("HIGH", { diff: "+x\n".repeat(5000), fix: "do so" })])).split(
+    "\n",
+  );
+  const message = decodeURIComponent(line.slice(line.indexOf("::", 2) + 2));
+  expect(message.length).toBeLessThanOrEqual(4096);
+  expect(message).toMatch(/…\nFix: do so$/);
+});
+
+test("JUnit cases have times and distinct names, and a large report stays under GitLab's 30 MB", () => {
+  const large = finding("HIGH", { message: "It changed.", subject: "x".repeat(600), diff: "<".repeat(100_000) });
+  const xml = render("junit", reporting(Array(100).fill(large)));
+  expect(new Set(xml.match(/<testcase [^>]* time="0">/g)).size).toBe(101);
+  expect(Buffer.byteLength(xml)).toBeLessThan(30e6);
+});
+
 test("the HTML page has no script, and loads nothing", () => {
   const page = render("html", FAILED);
   expect(page).not.toMatch(/<(?:script|img|link|a)\b/);

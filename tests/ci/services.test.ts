@@ -23,7 +23,8 @@ async function pullRequest() {
   repo.edit("cart.py", "50", "60").commit();
   const runner = new Repo().write({
     "bin/trueup": `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
-    "bin/gh": '#!/bin/sh\necho "$*" >>"$RUNNER_TEMP/gh.log"\ncase "$*" in *--jq*) printf %s "$EXISTING";; esac\n',
+    "bin/gh":
+      '#!/bin/sh\necho "$GH_HOST $*" >>"$RUNNER_TEMP/gh.log"\ncase "$*" in *--jq*) printf %s "$EXISTING";; esac\n',
     summary: "",
   });
   for (const name of ["trueup", "gh"]) fs.chmodSync(runner.path(`bin/${name}`), 0o755);
@@ -34,6 +35,7 @@ async function pullRequest() {
     GITHUB_STEP_SUMMARY: runner.path("summary"),
     GITHUB_OUTPUT: runner.path("output"),
     GITHUB_ACTION_PATH: PROJECT,
+    GITHUB_SERVER_URL: "https://git.example",
     GITHUB_REPOSITORY: "team/shop",
     PRE_COMMIT_HOME: runner.path("pre-commit"),
   };
@@ -78,7 +80,9 @@ describe.runIf(hasShell)("the Action's steps, run here", () => {
     expect(fs.readdirSync(outputs["reports-folder"])).toEqual(
       ["html", "json", "md", "sarif", "xml"].map((type) => `report.${type}`),
     );
-    expect(pull.runner.read("gh.log")).toContain("POST repos/team/shop/issues/7/comments");
+    expect(pull.runner.read("gh.log")).toContain(
+      "git.example api --silent --method POST repos/team/shop/issues/7/comments",
+    );
 
     await trueup.confirm({ all: true, why: "Carts grew." }, pull.repo);
     expect(runAction(pull, { "github-token": "t" }, { EXISTING: "41" })).toMatchObject({
@@ -87,6 +91,11 @@ describe.runIf(hasShell)("the Action's steps, run here", () => {
     });
     expect(pull.runner.read("summary")).toContain("Carts grew.");
     expect(pull.runner.read("gh.log")).toContain("PATCH repos/team/shop/issues/comments/41");
+
+    const large = new Repo().write({ "report.md": `<!-- -->\n## a\n${"x".repeat(70_000)}`, "agent.md": "\n### b\n" });
+    pull.shell(action.runs.steps[1].run, { REPORTS: large.cwd, GH_TOKEN: "t", PULL_REQUEST: "7" });
+    expect(pull.runner.read("gh.log")).toContain(`body=@${large.path("comment.md")}`);
+    expect(large.read("comment.md")).toMatch(/^<!-- -->\n## a\n### b\n\nThe job's summary/);
   });
 
   test("cannot pass on a bad input, which stays text", async () => {
@@ -118,7 +127,9 @@ describe.runIf(hasShell)("the jobs' scripts, run here,", () => {
       stdout: expect.stringContaining("::error file=cart.py"),
     });
     expect(runner.read("summary")).toContain("It must hold.");
-    expect(shell(run, { BASE: "nowhere" }).status).toBe(2);
+    const unknown = shell(run, { BASE: "nowhere" });
+    const { hint } = JSON.parse(runner.read("trueup.json")).error;
+    expect(unknown).toMatchObject({ status: 2, stderr: expect.stringContaining(hint) });
   });
 
   test("for GitLab", async () => {
@@ -170,7 +181,9 @@ test("init --ci offers owners, follows the project's package manager, and replac
   const inApp = { cwd: repo.path("web app") };
   const { ci } = await trueup.init({ ci: "github" }, inApp);
   expect(ci.codeowners.lines[0]).toBe("/web\\ app/.trueup/ @your-team");
-  expect(repo.read(ci.file)).toMatch(/working-directory: "web app".*pnpm install.*npx --no-install trueup check/s);
+  expect(repo.read(ci.file)).toMatch(
+    /working-directory: "web app".*package-manager-cache: false.*pnpm install.*npx --no-install trueup check/s,
+  );
   expect((await trueup.init({ ci: "github" }, inApp)).ci.written).toBe(false);
   await expect(
     trueup.init({ ci: "github" }, { cwd: repo.edit(ci.file, "24", "22").path("web app") }),
@@ -180,6 +193,17 @@ test("init --ci offers owners, follows the project's package manager, and replac
     include: expect.any(String),
   });
   expect(repo.read(".gitlab-ci.yml")).toBe("build: {script: [make]}\n");
+});
+
+test.each([
+  ["build: {script: [make]}", { stage: "test" }],
+  ["# merge_request\nstages: [build]\na: {script: !reference [b]}", { stage: ".post", needs: [] }],
+  ["stages: [test]\na: {only: [merge_requests]}", { stage: "test", rules: expect.any(Array) }],
+])("the GitLab job fits the stages and the kind of pipeline that %j has", async (main, expected) => {
+  const repo = new Repo().write({ ".gitlab-ci.yml": main });
+  const { ci } = await trueup.init({ ci: "gitlab" }, repo);
+  const { stage, needs, rules } = yamlIn(repo.path(ci.file)).trueup;
+  expect({ stage, needs, rules }).toEqual(expected);
 });
 
 const FROM_NPM = { install: ["npm ci"], trueup: "npx --no-install trueup", folder: "" };

@@ -101,8 +101,9 @@ export function readReports(cwd: string, paths: readonly string[]): NamedReport[
   return names.map((name) => ({ name, result: reportIn(resolve(cwd, name), name) }));
 }
 
-function unusable(message: string, code = "invalid-report"): TrueupError {
-  return new TrueupError({ code, message, hint: "Write each report with: trueup check --shard I/N --json > FILE" });
+function unusable(message: string): TrueupError {
+  const hint = "Write each report with: trueup check --shard I/N --json > FILE";
+  return new TrueupError({ code: "invalid-report", message, hint });
 }
 
 function reportIn(path: string, name: string): CheckResult {
@@ -120,10 +121,12 @@ export function parseReport(content: string | undefined, name: string): CheckRes
       hint: "Merge with the release that ran the shards.",
     });
   if (value?.error && !value.findings)
-    throw unusable(
-      `${name} is from a check that could not run: ${excerpt(spelled(value.error.message), 500)}`,
-      "shard-failed",
-    );
+    throw new TrueupError({
+      code: "shard-failed",
+      message: `${name} is from a check that could not run: ${excerpt(spelled(value.error.message), 500)}`,
+      // In a CI job that saves the JSON and merges it, this is the only place where the cause is shown.
+      hint: typeof value.error.hint === "string" ? excerpt(value.error.hint, 500) : "Run that check again.",
+    });
   const [issue] = REPORT.safeParse(value).error?.issues ?? [];
   if (issue)
     throw unusable(`${name} is not a report of trueup check: \`${issue.path.join(".") || "ok"}\` is missing or wrong.`);

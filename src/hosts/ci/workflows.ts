@@ -8,6 +8,8 @@ export interface Setup {
   trueup: string;
   /** The workspace's folder from the top of the repository, or "". */
   folder: string;
+  /** The GitLab pipeline that the job joins, if there is one. */
+  pipeline?: { hasTestStage: boolean; runsOnMergeRequests: boolean };
 }
 
 /** YAML reads a JSON string as the same text. */
@@ -34,6 +36,8 @@ ${defaults}    steps:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+          # Otherwise it calls the project's pnpm or yarn before they are installed.
+          package-manager-cache: false
       # Install here whatever else your agents and evidence commands need.
 ${install.map((line) => `      - run: ${line}\n`).join("")}      - name: trueup check
         env:
@@ -48,17 +52,23 @@ ${install.map((line) => `      - run: ${line}\n`).join("")}      - name: trueup 
 `;
 }
 
-function gitlab({ install, trueup, folder }: Setup): string {
+const GITLAB_RULES = `  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+`;
+
+function gitlab({ install, trueup, folder, pipeline }: Setup): string {
+  // A stage that the pipeline does not list makes all of it invalid, and `.post` always exists.
+  const stage = pipeline?.hasTestStage === false ? ".post\n  needs: []" : "test";
+  // Beside branch pipelines, these rules would start another with this job alone, and only that would decide the merge.
+  const rules = pipeline?.runsOnMergeRequests === false ? "" : GITLAB_RULES;
   const enter = folder === "" ? [] : [quoted(`cd '${folder.replaceAll("'", "'\\''")}'`)];
   return `trueup:
-  stage: test
+  stage: ${stage}
   image: node:24
   variables:
     GIT_DEPTH: "0"
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
-    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-  # Install here whatever else your agents and evidence commands need.
+${rules}  # Install here whatever else your agents and evidence commands need.
   before_script:
 ${[...enter, ...install].map((line) => `    - ${line}\n`).join("")}  script:
     - |

@@ -3,6 +3,8 @@ import { printable } from "../layout.ts";
 import { levelOf, pathOf, type Report, reviewText, wholeText } from "./report.ts";
 
 const COMMANDS = { error: "error", warning: "warning", note: "notice" };
+/** The runner cuts a message at 4,096 characters. Some are left for what `data` and the masking of secrets add. */
+const MESSAGE_CHARACTERS = 4000;
 
 /** A line break would let the text start a workflow command of its own. So would the older `##[name]` form, anywhere. */
 function data(text: string): string {
@@ -23,7 +25,7 @@ export function github({ result, summary }: Report): string {
         COMMANDS[levelOf(finding)],
         finding.location,
         `trueup ${finding.rule} (${finding.severity})`,
-        wholeText(finding),
+        wholeText(finding, MESSAGE_CHARACTERS),
       ),
     ),
     ...(result.review ?? []).map((item) =>

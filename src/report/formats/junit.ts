@@ -13,9 +13,16 @@ interface Case {
   text: string;
 }
 
+/** GitLab reads no report of 30 MB. The findings share this many characters, which escaping may make five times as many. */
+const TEXT_CHARACTERS = 4_000_000;
+const LEAST_TEXT = 300;
+const ATTRIBUTE_CHARACTERS = 500;
+/** Readers that find no time show "NaN", and a real one would make two runs differ. */
+const time = 0;
+
 function element(tag: string, attributes: Record<string, string | number | undefined>, content: string): string {
   const pairs = Object.entries(attributes).flatMap(([name, value]) =>
-    value === undefined ? [] : [` ${name}="${escapeMarkup(excerpt(String(value), 500))}"`],
+    value === undefined ? [] : [` ${name}="${escapeMarkup(excerpt(String(value), ATTRIBUTE_CHARACTERS))}"`],
   );
   return `<${tag}${pairs.join("")}>${content}</${tag}>`;
 }
@@ -25,11 +32,12 @@ function caseOf(result: CheckResult, finding: Finding): Case {
   const failing = finding.couldNotRun === undefined ? "failure" : "error";
   return {
     suite: finding.part,
-    name: `${finding.rule}: ${finding.subject ?? place}`,
+    // Cut here, with room for the number that tells it from another.
+    name: excerpt(`${finding.rule}: ${finding.subject ?? place}`, ATTRIBUTE_CHARACTERS - 10),
     outcome: fails(finding) ? failing : "passed",
     message: finding.message,
     type: finding.severity,
-    text: `${place}: ${wholeText(finding)}`,
+    text: `${place}: ${wholeText(finding, Math.max(LEAST_TEXT, TEXT_CHARACTERS / result.findings.length))}`,
   };
 }
 
@@ -46,10 +54,10 @@ function caseElement({ suite, name, outcome, message, type, text }: Case): strin
     outcome === "passed"
       ? element("system-out", {}, escapeMarkup(text))
       : element(outcome, { message, type }, escapeMarkup(text));
-  return `    ${element("testcase", { classname: `trueup.${suite}`, name }, inside)}\n`;
+  return `    ${element("testcase", { classname: `trueup.${suite}`, name, time }, inside)}\n`;
 }
 
-/** Services merge cases that share a name. */
+/** GitLab keeps only the first of the cases that share a name. */
 function withUniqueNames(cases: Case[]): Case[] {
   return [...groupBy(cases, ({ name }) => name).values()].flatMap((same) =>
     same.map((each, index) => (index === 0 ? each : { ...each, name: `${each.name} (${index + 1})` })),
@@ -65,7 +73,7 @@ export function junit(report: Report): string {
   const suites = [...groupBy(cases, ({ suite }) => suite)].map(([name, some]) => {
     const skipped = some.filter(({ outcome }) => outcome === "skipped").length;
     const inside = `\n${withUniqueNames(some).map(caseElement).join("")}  `;
-    return `  ${element("testsuite", { name: `trueup.${name}`, ...counts(some), skipped }, inside)}\n`;
+    return `  ${element("testsuite", { name: `trueup.${name}`, ...counts(some), skipped, time }, inside)}\n`;
   });
   return `<?xml version="1.0" encoding="UTF-8"?>\n${element("testsuites", { name: "trueup", ...counts(cases) }, `\n${suites.join("")}`)}`;
 }

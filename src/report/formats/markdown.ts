@@ -1,13 +1,12 @@
 import type { CheckResult, ReviewItem } from "../../app/gate/result.ts";
 import type { Finding } from "../../model/finding.ts";
 import { capped } from "../layout.ts";
-import { fenced, plain } from "../markdown-text.ts";
+import { fenced, fitting, plain } from "../markdown-text.ts";
 import { placeOf, type Report } from "./report.ts";
 
 /** Lets a CI job find its own comment on a pull request, and replace it. */
 const COMMENT_MARK = "<!-- trueup-check -->";
-/** GitHub refuses a comment of over 65,536 characters. Findings and the reviewer's list each get a share. */
-const SECTION_CHARACTERS = 30_000;
+const ALL_ARE_IN = "The JSON and HTML reports list them all.";
 const BLOCK_LINES = 40;
 const LINE_CHARACTERS = 300;
 
@@ -50,20 +49,6 @@ function reviewRow(result: CheckResult, { kind, message, before, after, why, loc
   return `| ${cells.join(" | ")} |`;
 }
 
-/** As many as fit, and how many do not. */
-function fitting(texts: readonly string[], separator: string): string {
-  let used = 0;
-  const kept = texts.filter((text) => {
-    used += text.length + separator.length;
-    return used <= SECTION_CHARACTERS;
-  });
-  const rest = texts.length - kept.length;
-  return (
-    kept.join(separator) +
-    (rest > 0 ? `\n\n**${rest} more do not fit here.** The JSON and HTML reports list them all.` : "")
-  );
-}
-
 function reviewSection(result: CheckResult): string[] {
   if (!result.review) return [];
   if (result.review.length === 0) return ["This change confirms, unlinks, rewords and loosens nothing."];
@@ -73,6 +58,7 @@ function reviewSection(result: CheckResult): string[] {
     `| Kind | What | Reason | Where |\n|---|---|---|---|\n${fitting(
       result.review.map((item) => reviewRow(result, item)),
       "\n",
+      ALL_ARE_IN,
     )}`,
   ];
 }
@@ -83,7 +69,7 @@ export function markdown({ result, summary: [verdict = "", ...counts] }: Report)
   return [
     `${COMMENT_MARK}\n## trueup: ${plain(verdict)}`,
     ...counts.map((line) => plain(line)),
-    ...(findings.length > 0 ? ["### Findings", fitting(findings, "\n\n")] : []),
+    ...(findings.length > 0 ? ["### Findings", fitting(findings, "\n\n", ALL_ARE_IN)] : []),
     ...reviewSection(result),
   ].join("\n\n");
 }

@@ -25,9 +25,15 @@ export function levelOf(finding: Finding): "error" | "warning" | "note" {
   return finding.severity === "NONE" ? "note" : "warning";
 }
 
-/** All that a finding says, as plain text. */
-export function wholeText({ message, belief, governing, diff, evidence, fix }: Finding): string {
-  return printable(lines(message, governing !== undefined && `${belief}: ${governing}`, diff, evidence, `Fix: ${fix}`));
+/** All that a finding says, as plain text. Past `limit` characters the middle goes, so that the fix stays. */
+export function wholeText({ message, belief, governing, diff, evidence, fix }: Finding, limit = Infinity): string {
+  const said = printable(lines(message, governing !== undefined && `${belief}: ${governing}`, diff, evidence));
+  const ending = clipped(printable(`\nFix: ${fix}`), Math.max(limit / 2, limit - said.length));
+  return clipped(said, limit - ending.length) + ending;
+}
+
+function clipped(text: string, limit: number): string {
+  return text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
 function reasonText({ why }: ReviewItem): string {
