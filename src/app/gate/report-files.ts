@@ -101,9 +101,8 @@ export function readReports(cwd: string, paths: readonly string[]): NamedReport[
   return names.map((name) => ({ name, result: reportIn(resolve(cwd, name), name) }));
 }
 
-function unusable(message: string): TrueupError {
-  const hint = "Write each report with: trueup check --shard I/N --json > FILE";
-  return new TrueupError({ code: "invalid-report", message, hint });
+function unusable(message: string, code = "invalid-report"): TrueupError {
+  return new TrueupError({ code, message, hint: "Write each report with: trueup check --shard I/N --json > FILE" });
 }
 
 function reportIn(path: string, name: string): CheckResult {
