@@ -123,7 +123,7 @@ function shapeOf(text: string): string {
 }
 
 /** The words in which two versions of one prompt differ. Undefined if they are two prompts. */
-function variationOf(first: string, later: string): { from: string; to: string } | undefined {
+export function variationOf(first: string, later: string): { from: string; to: string } | undefined {
   if (first === later) return { from: "", to: "" };
   const [a = [], b = []] = [first, later].map((text) => text.split(/(?=\s)/));
   let start = 0;
