@@ -12,13 +12,12 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { isDeeperThan } from "../model/json.ts";
 import { MAX_LOG_NESTING } from "../model/limits.ts";
 import { parsed } from "../skills/raw-json.ts";
+import { lineSplitter } from "../system/lines.ts";
 
 interface Batch {
   awaited: Set<RequestId>;
   responses: object[];
 }
-
-const LINE_FEED = 0x0a;
 
 /**
  * Revision 2025-03-26 requires a server to accept JSON-RPC batches, and the SDK drops them. This hands the SDK their
@@ -26,17 +25,20 @@ const LINE_FEED = 0x0a;
  */
 export class BatchingTransport extends StdioServerTransport {
   private readonly batches = new Map<RequestId, Batch>();
-  private readonly lines: Transform;
+  /** A line past the limit is passed on, for the SDK to refuse. */
+  private readonly lines = lineSplitter(STDIO_DEFAULT_MAX_BUFFER_SIZE);
+  private readonly messages: Transform;
 
   constructor() {
-    const lines = byLine((line) => this.unpacked(line));
-    super(lines);
-    this.lines = lines;
+    const messages = new Transform({ objectMode: true, transform: (line, _, done) => done(null, this.unpacked(line)) });
+    super(messages);
+    this.messages = messages;
   }
 
   override async start(): Promise<void> {
     await super.start();
-    process.stdin.on("error", (error) => this.lines.destroy(error)).pipe(this.lines);
+    process.stdin.on("error", (error) => this.messages.destroy(error));
+    process.stdin.pipe(this.lines).pipe(this.messages);
   }
 
   override close(): Promise<void> {
@@ -105,26 +107,4 @@ export class BatchingTransport extends StdioServerTransport {
 
 function invalid(message: string): object {
   return { jsonrpc: "2.0", id: null, error: { code: INVALID_REQUEST, message } };
-}
-
-/** Passes each line through `change`. One past the SDK's limit is passed on as it is, for the SDK to refuse. */
-function byLine(change: (line: string) => string): Transform {
-  let held: Buffer[] = [];
-  let size = 0;
-  return new Transform({
-    transform(chunk: Buffer, _, done) {
-      for (let start = 0; start < chunk.length; ) {
-        const end = chunk.indexOf(LINE_FEED, start) + 1 || chunk.length;
-        held.push(chunk.subarray(start, end));
-        size += end - start;
-        start = end;
-        const isTooLong = size > STDIO_DEFAULT_MAX_BUFFER_SIZE;
-        if (chunk[end - 1] !== LINE_FEED && !isTooLong) break;
-        const line = Buffer.concat(held);
-        [held, size] = [[], 0];
-        this.push(isTooLong ? line : change(line.toString()));
-      }
-      done();
-    },
-  });
 }

@@ -70,11 +70,15 @@ function addToolUses(conversations: Conversation[], toolUses: ToolUse[]): Conver
   const uses = toolUses.map((use) => ({ use, given: stableJson(use.arguments), isTaken: false }));
   if (uses.length === 0) return undefined;
   const calls = conversations.flatMap(({ steps }) =>
-    steps.flatMap((step, index) => (step.kind === "call" && !step.isHosted ? [{ steps, step, index }] : [])),
+    steps.flatMap((step, index) =>
+      step.kind === "call" && !step.isHosted ? [{ steps, step, index, given: asWrapperSees(step) }] : [],
+    ),
   );
-  const pair = (waiting: typeof calls, fits: (call: CallStep, use: (typeof uses)[number]) => boolean) =>
-    waiting.filter(({ steps, step, index }) => {
-      const found = uses.find((use) => !use.isTaken && fits(step, use));
+  type Fits = (call: (typeof calls)[number], use: (typeof uses)[number]) => boolean;
+  const pair = (waiting: typeof calls, fits: Fits) =>
+    waiting.filter((call) => {
+      const { steps, index } = call;
+      const found = uses.find((use) => !use.isTaken && fits(call, use));
       if (!found) return true;
       found.isTaken = true;
       const seen = steps.find((other): other is ResultStep => other.kind === "result" && other.call === index);
@@ -84,8 +88,8 @@ function addToolUses(conversations: Conversation[], toolUses: ToolUse[]): Conver
       return false;
     });
   // Frameworks put the server's name before an MCP tool's, and wrappers see arguments after the agent has parsed them.
-  const isNamed = (call: CallStep, { use }: { use: ToolUse }): boolean => call.tool.endsWith(use.tool);
-  const isGiven = (call: CallStep, { given }: { given: string }): boolean => given === stableJson(call.arguments);
+  const isNamed: Fits = ({ step }, { use }) => step.tool.endsWith(use.tool);
+  const isGiven: Fits = (call, use) => call.given === use.given;
   const unsure = pair(calls, (call, use) => isNamed(call, use) && isGiven(call, use));
   pair(pair(unsure, isNamed), (call, use) => use.given !== "{}" && isGiven(call, use));
 
@@ -96,6 +100,11 @@ function addToolUses(conversations: Conversation[], toolUses: ToolUse[]): Conver
       resultOf(use, 2 * index),
     ]);
   return steps.length > 0 ? { steps, ending: "call" } : undefined;
+}
+
+/** An integer that a double would round is a string in both, but only a model's call marks it with an `n`. */
+function asWrapperSees(call: CallStep): string {
+  return stableJson(call.arguments).replace(/"(-?\d{16,})n"/g, '"$1"');
 }
 
 function resultOf({ channel, result, error }: ToolUse, call: number): ResultStep {

@@ -1,11 +1,11 @@
 import type { ChildProcess, StdioOptions } from "node:child_process";
 import { basename, isAbsolute } from "node:path";
-import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import spawn from "cross-spawn";
 import { errorMessage } from "../../model/errors.ts";
 import { isJsonObject, type JsonObject } from "../../model/json.ts";
+import { lineSplitter } from "../lines.ts";
 import { onTermination } from "../processes/termination.ts";
 import { CAPTURE_VARIABLE, type Capture, realUrl } from "./address.ts";
 import { findCapture } from "./find-capture.ts";
@@ -57,8 +57,8 @@ function messagesIn(line: string): JsonObject[] {
   }
 }
 
-function linesOf(input: Readable): AsyncIterable<string> {
-  return createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY });
+async function* linesOf(input: Readable): AsyncIterable<string> {
+  for await (const line of input.pipe(lineSplitter())) yield line.replace(/\r?\n$/, "");
 }
 
 /** Asks trueup about each request. The server is started only when one is to reach it, so in a replay never. */
