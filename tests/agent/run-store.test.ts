@@ -1,8 +1,11 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { findRuns } from "../../src/app/agent/find-runs.ts";
 import { agentList } from "../../src/app/agent/list.ts";
-import { copyRun, findRuns, openProject, openRun, requireComplete, saveRun } from "../../src/app/agent/runs.ts";
+import { openProject } from "../../src/app/agent/project.ts";
+import { openRun, requireComplete } from "../../src/app/agent/runs.ts";
+import { copyRun, saveRun } from "../../src/app/agent/save-runs.ts";
 import { PROJECT, Repo, scratchFolder } from "../support/repo.ts";
 import { AgentRepo } from "./support/agent-repo.ts";
 

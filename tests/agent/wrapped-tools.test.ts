@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { findRuns, openProject } from "../../src/app/agent/runs.ts";
+import { findRuns } from "../../src/app/agent/find-runs.ts";
+import { openProject } from "../../src/app/agent/project.ts";
 import { driveAgent, firstModelRequest } from "../../src/app/agent/start-modes.ts";
 import { CLI } from "../support/repo.ts";
 import { AgentRepo, ASK } from "./support/agent-repo.ts";

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { GENERATED_SCHEMAS } from "../../scripts/schemas/index.ts";
 import { settingsFor } from "../../src/app/agent/judge-settings.ts";
-import { openProject } from "../../src/app/agent/runs.ts";
+import { openProject } from "../../src/app/agent/project.ts";
 import { listSchemas } from "../../src/app/file-schemas.ts";
 import { readFixtures } from "../../src/app/skills/authoring/fixtures.ts";
 import { MANIFEST_KEYS, readManifest } from "../../src/app/skills/manifest.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { inputsNamed } from "../../src/app/agent/compare-inputs.ts";
 import { settingsFor } from "../../src/app/agent/judge-settings.ts";
-import { openProject } from "../../src/app/agent/runs.ts";
+import { openProject } from "../../src/app/agent/project.ts";
 import { readFlowFiles } from "../../src/app/facts/flows.ts";
 import { readReports } from "../../src/app/gate/report-files.ts";
 import { readFixtures } from "../../src/app/skills/authoring/fixtures.ts";

@@ -1,5 +1,7 @@
 import { join } from "node:path";
-import { findRuns, openProject, saveRun } from "../../../src/app/agent/runs.ts";
+import { findRuns } from "../../../src/app/agent/find-runs.ts";
+import { openProject } from "../../../src/app/agent/project.ts";
+import { saveRun } from "../../../src/app/agent/save-runs.ts";
 import type { CheckResult } from "../../../src/app/check.ts";
 import { commitAll } from "../../support/corpora.ts";
 import { readFile, remove, scratchFolder, writeFile } from "../../support/folders.ts";

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json } from "../../model/json.ts";
 import { sorted } from "../../model/order.ts";
+import { pointerTo } from "../arguments.ts";
 import { REDACTED } from "./secrets.ts";
 
 /** One place where two requests differ. A side that lacks the place has no value. */
@@ -19,7 +20,7 @@ export function differencesIn(recorded: Json | undefined, live: Json | undefined
   if (isJsonObject(recorded) && isJsonObject(live)) {
     return sorted(new Set([...Object.keys(recorded), ...Object.keys(live)])).flatMap((key) => {
       const [before, now] = [recorded, live].map((side) => (Object.hasOwn(side, key) ? side[key] : undefined));
-      return differencesIn(before, now, `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+      return differencesIn(before, now, pointer + pointerTo([key]));
     });
   }
   const areTexts = typeof recorded === "string" && typeof live === "string";

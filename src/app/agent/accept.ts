@@ -8,25 +8,16 @@ import { compareText } from "../../model/order.ts";
 import { command } from "../../model/wording.ts";
 import { withLock } from "../../store/lock.ts";
 import { WHY_FILE } from "../../store/runs/format.ts";
-import { LOCAL_RUNS, runFoldersIn } from "../../store/runs/run-folders.ts";
+import { runFoldersIn } from "../../store/runs/run-folders.ts";
 import { CORPUS, confinedPath, localPath, requireSlug } from "../../store/workspace/layout.ts";
 import { loadConfig } from "../../store/workspace/workspace.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { requireReason } from "../gate/require-reason.ts";
 import { invalidInput, operation } from "../operation.ts";
-import {
-  type AgentProject,
-  copyRun,
-  findRuns,
-  openProject,
-  openRun,
-  placeOf,
-  recordAgain,
-  removeRun,
-  type StoredRun,
-  scenariosIn,
-  scrubberFor,
-} from "./runs.ts";
+import { findRuns } from "./find-runs.ts";
+import { type AgentProject, openProject, scrubberFor } from "./project.ts";
+import { localRuns, openRun, placeOf, recordAgain, type StoredRun, scenariosIn } from "./runs.ts";
+import { copyRun, removeRun } from "./save-runs.ts";
 
 export interface AcceptResult {
   scenario: string;
@@ -110,18 +101,6 @@ function runNamed(project: AgentProject, typed: string): StoredRun {
     code: "nothing-to-accept",
     message: `The scenario ${scenario} has no re-drive to accept.`,
     hint: `Make one with: ${command("agent", "diff", scenario)}`,
-  });
-}
-
-/** Scratch runs that cannot be opened are left out: they stand for nothing. */
-export function localRuns(project: AgentProject): StoredRun[] {
-  return runFoldersIn(join(project.root, LOCAL_RUNS)).flatMap((folder) => {
-    try {
-      return [openRun(project, folder)];
-    } catch (error) {
-      if (error instanceof TrueupError) return [];
-      throw error;
-    }
   });
 }
 

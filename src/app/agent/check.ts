@@ -13,9 +13,10 @@ import { mapInParallel } from "../../system/parallel.ts";
 import { fingerprintOf } from "../gate/known.ts";
 import type { Environment } from "../operation.ts";
 import { editedPromptFiles } from "./edited-prompts.ts";
+import type { AgentProject } from "./project.ts";
 import { Redriver } from "./redrive.ts";
 import { type Baseline, baselineOf, byLaunch, type Probe, probe } from "./redrive-probe.ts";
-import { type AgentProject, placeOf, recordAgain, runsIn, scenariosIn } from "./runs.ts";
+import { placeOf, recordAgain, runsIn, scenariosIn } from "./runs.ts";
 import { verifyRun } from "./verify.ts";
 
 type Problem = Omit<Finding, "part" | "location">;

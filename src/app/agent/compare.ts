@@ -9,7 +9,7 @@ import type { Severity } from "../../model/finding.ts";
 import { invalidInput, operation } from "../operation.ts";
 import { type Input, inputsNamed } from "./compare-inputs.ts";
 import { JUDGE_OPTIONS, settingsFor } from "./judge-settings.ts";
-import { openProject } from "./runs.ts";
+import { openProject } from "./project.ts";
 
 export interface CompareResult extends Judgement {
   ok: boolean;

@@ -6,9 +6,11 @@ import { runFoldersIn } from "../../store/runs/run-folders.ts";
 import { vernierRecordAt } from "../../store/vernier/record.ts";
 import { CORPUS } from "../../store/workspace/layout.ts";
 import { operation } from "../operation.ts";
+import { findRuns } from "./find-runs.ts";
+import { type AgentProject, openProject } from "./project.ts";
 import { REDRIVE_INPUT, type RedriveResult, Redriver, spentBy } from "./redrive.ts";
 import { baselineOf, byLaunch } from "./redrive-probe.ts";
-import { type AgentProject, findRuns, openProject, runsIn, type StoredRun } from "./runs.ts";
+import { runsIn, type StoredRun } from "./runs.ts";
 
 export type DiffResult = RedriveResult;
 

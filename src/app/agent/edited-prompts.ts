@@ -9,8 +9,8 @@ import { WORKSPACE } from "../../store/workspace/layout.ts";
 import { ifPossible, readText } from "../../system/files.ts";
 import { fileAt } from "../../system/git.ts";
 import { commitAdding, filesEditedSince, filesHolding } from "../../system/git-search.ts";
+import type { AgentProject } from "./project.ts";
 import type { Probe } from "./redrive-probe.ts";
-import type { AgentProject } from "./runs.ts";
 
 /**
  * The files that spelt out a later prompt, such as a sub-agent's, or its template, when the run was committed, if no file does now.

@@ -9,9 +9,11 @@ import { CORPUS } from "../../store/workspace/layout.ts";
 import { mapInParallel } from "../../system/parallel.ts";
 import { invalidInput, operation } from "../operation.ts";
 import { baselinesOf, refuseVernierRecord } from "./diff.ts";
+import { findRuns } from "./find-runs.ts";
+import { type AgentProject, openProject } from "./project.ts";
 import { type NotJudged, REDRIVE_INPUT, type RedriveResult, Redriver, spentBy } from "./redrive.ts";
 import { type Baseline, byLaunch } from "./redrive-probe.ts";
-import { type AgentProject, findRuns, openProject, runsIn, scenariosIn } from "./runs.ts";
+import { runsIn, scenariosIn } from "./runs.ts";
 
 /** A scenario that failed before the model was asked. */
 interface Unstarted extends Pick<RedriveResult, "ok" | "status" | "label" | "severity" | "rules" | "rule_ids"> {

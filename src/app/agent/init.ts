@@ -11,9 +11,9 @@ import { addSettings } from "../../store/workspace/config-edits.ts";
 import { CONFIG_FILE, localPath } from "../../store/workspace/layout.ts";
 import { init } from "../init.ts";
 import { operation } from "../operation.ts";
-import { localRuns } from "./accept.ts";
 import { type Input, inputsNamed } from "./compare-inputs.ts";
-import { type AgentProject, openProject, runsIn, scenariosIn } from "./runs.ts";
+import { type AgentProject, openProject } from "./project.ts";
+import { localRuns, runsIn, scenariosIn } from "./runs.ts";
 
 export interface AgentInitResult {
   config: string;

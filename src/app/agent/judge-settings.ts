@@ -11,7 +11,7 @@ import { CONFIG_FILE } from "../../store/workspace/layout.ts";
 import { readWorkspaceFile } from "../../store/workspace/workspace.ts";
 import { YamlSource } from "../../store/workspace/yaml-fields.ts";
 import { textIn } from "./input-file.ts";
-import type { AgentProject } from "./runs.ts";
+import type { AgentProject } from "./project.ts";
 
 export const JUDGE_OPTIONS = {
   profile: z.optional(z.enum(PROFILES)),

@@ -7,7 +7,9 @@ import { TrueupError } from "../../model/errors.ts";
 import { compareText } from "../../model/order.ts";
 import { allRunFolders } from "../../store/runs/run-folders.ts";
 import { operation } from "../operation.ts";
-import { type AgentProject, findRuns, openProject, openRun, placeOf, type StoredRun } from "./runs.ts";
+import { findRuns } from "./find-runs.ts";
+import { type AgentProject, openProject } from "./project.ts";
+import { openRun, placeOf, type StoredRun } from "./runs.ts";
 
 export interface RunSummary {
   run_id: string;

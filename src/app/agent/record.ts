@@ -11,7 +11,9 @@ import { type AgentOutput, portableProgram } from "../../system/capture/agent-pr
 import { pathWithin } from "../../system/confinement.ts";
 import { type Environment, operation } from "../operation.ts";
 import { type RunSummary, summaryOf } from "./list.ts";
-import { type AgentProject, newRunId, openProject, openRun, placeOf, removeRun, requireComplete } from "./runs.ts";
+import { type AgentProject, openProject } from "./project.ts";
+import { openRun, placeOf, requireComplete } from "./runs.ts";
+import { newRunId, removeRun } from "./save-runs.ts";
 import { type Ending, startAgent } from "./start.ts";
 import { endingText } from "./start-modes.ts";
 import type { Policy } from "./start-traffic.ts";

@@ -3,7 +3,7 @@ import { isModelCall, type ModelRequest, readModelRequest } from "../../agent/pr
 import { CallGuard, withOverrides } from "../../agent/redrive/own-loop.ts";
 import { defaultMaxTurns, toolsOf } from "../../agent/redrive/run.ts";
 import { type Drive, type Driven, driveLoop } from "./redrive-loop.ts";
-import { removeRun } from "./runs.ts";
+import { removeRun } from "./save-runs.ts";
 import { driveAgent, endingText } from "./start-modes.ts";
 
 /** Words of the answer that a wrapper or the proxy gives to a call that the record lacks. */

@@ -4,9 +4,9 @@ import type { HttpRequest, Recording } from "../../agent/recording.ts";
 import type { Overrides } from "../../agent/redrive/prompts.ts";
 import { type RedrivenRun, redriveRun } from "../../agent/redrive/run.ts";
 import type { JudgeSettings } from "../../agent/settings.ts";
+import type { AgentProject } from "./project.ts";
 import type { LiveModel } from "./redrive-model.ts";
 import type { Baseline, Probe } from "./redrive-probe.ts";
-import type { AgentProject } from "./runs.ts";
 import { liveRequest } from "./start-live.ts";
 
 /** What both ways of re-driving start from. */

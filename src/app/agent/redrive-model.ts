@@ -6,7 +6,7 @@ import { hasStoredPrompt, remoteToolsListed, remoteToolsOffered } from "../../ag
 import type { Exchange, HttpRequest, HttpResponse } from "../../agent/recording.ts";
 import { TrueupError } from "../../model/errors.ts";
 import type { ModelClient } from "../../system/model-client.ts";
-import { type AgentProject, scrubberFor } from "./runs.ts";
+import { type AgentProject, scrubberFor } from "./project.ts";
 
 export interface Asked {
   /** Its place in `exchanges`. */

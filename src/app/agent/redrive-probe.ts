@@ -7,7 +7,8 @@ import type { Script } from "../../agent/redrive/script.ts";
 import { digest } from "../../model/digest.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { groupBy } from "../../model/order.ts";
-import { type AgentProject, recordAgain, requireComplete, type StoredRun } from "./runs.ts";
+import type { AgentProject } from "./project.ts";
+import { recordAgain, requireComplete, type StoredRun } from "./runs.ts";
 import { firstModelRequest } from "./start-modes.ts";
 
 export interface Baseline extends Trial {

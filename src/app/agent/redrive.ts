@@ -13,11 +13,13 @@ import { type Environment, invalidInput } from "../operation.ts";
 import { editedPromptFiles } from "./edited-prompts.ts";
 import { textIn } from "./input-file.ts";
 import { JUDGE_OPTIONS, settingsFor } from "./judge-settings.ts";
+import type { AgentProject } from "./project.ts";
 import { driveAgentLoop } from "./redrive-agent.ts";
 import { driveLoop } from "./redrive-loop.ts";
 import { LiveModel } from "./redrive-model.ts";
 import { type Baseline, probe } from "./redrive-probe.ts";
-import { type AgentProject, newRunId, recordAgain, saveRun } from "./runs.ts";
+import { recordAgain } from "./runs.ts";
+import { newRunId, saveRun } from "./save-runs.ts";
 
 const text = z.optional(z.string().check(z.minLength(1)));
 

@@ -2,7 +2,8 @@ import type { HttpRequest } from "../../agent/recording.ts";
 import type { HttpHeaders } from "../../model/http.ts";
 import { baseOf, baseUrlsFor } from "../../system/capture/base-urls.ts";
 import { type Variables, variablesFor } from "../../system/capture/variables.ts";
-import type { AgentProject, StoredRun } from "./runs.ts";
+import type { AgentProject } from "./project.ts";
+import type { StoredRun } from "./runs.ts";
 import { agentFolder } from "./start.ts";
 import { withoutKeys } from "./start-traffic.ts";
 

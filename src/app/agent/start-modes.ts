@@ -4,7 +4,9 @@ import type { HttpRequest, HttpResponse } from "../../agent/recording.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { newRunFolder } from "../../store/runs/run-folders.ts";
 import type { AgentOutput } from "../../system/capture/agent-process.ts";
-import { type AgentProject, newRunId, openRun, recordAgain, type StoredRun } from "./runs.ts";
+import type { AgentProject } from "./project.ts";
+import { openRun, recordAgain, type StoredRun } from "./runs.ts";
+import { newRunId } from "./save-runs.ts";
 import { type Ending, IDLE_SECONDS, type Launch, startAgent } from "./start.ts";
 import { jsonOutcome, type Policy, type RequestDecision } from "./start-traffic.ts";
 

@@ -9,7 +9,7 @@ import type { Outcome } from "../../system/capture/answers.ts";
 import { type BaseUrl, baseOf } from "../../system/capture/base-urls.ts";
 import { MAX_BODY_MB } from "../../system/capture/encodings.ts";
 import type { ProxiedRequest, ProxyAnswer } from "../../system/capture/proxy.ts";
-import type { AgentProject } from "./runs.ts";
+import type { AgentProject } from "./project.ts";
 
 export type RequestDecision = { kind: "forward" } | { kind: "answer"; outcome: Outcome } | { kind: "stop" };
 

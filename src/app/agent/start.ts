@@ -16,7 +16,7 @@ import { type Variables, variablesFor } from "../../system/capture/variables.ts"
 import { readText } from "../../system/files.ts";
 import { onCancellation, throwIfCancelled } from "../../system/processes/cancellation.ts";
 import { Reaper } from "../../system/processes/reaper.ts";
-import { type AgentProject, scrubberFor } from "./runs.ts";
+import { type AgentProject, scrubberFor } from "./project.ts";
 import { type Policy, Traffic } from "./start-traffic.ts";
 
 export interface Launch {

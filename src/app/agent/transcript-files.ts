@@ -9,7 +9,7 @@ import { ifPossible, readText } from "../../system/files.ts";
 import { skillsBelow } from "../skills/nearby.ts";
 import { requireReadable } from "../skills/run-store.ts";
 import { shippedStateFolder } from "../skills/shipped.ts";
-import type { AgentProject } from "./runs.ts";
+import type { AgentProject } from "./project.ts";
 
 const SKILL_RUN = /^run_\d+_[0-9a-f]+$/;
 const SESSION = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;

@@ -7,8 +7,10 @@ import { counted } from "../../model/wording.ts";
 import { CONFIG_FILE } from "../../store/workspace/layout.ts";
 import type { AgentOutput } from "../../system/capture/agent-process.ts";
 import { type Environment, operation } from "../operation.ts";
+import { findRuns } from "./find-runs.ts";
+import { type AgentProject, openProject } from "./project.ts";
 import type { AgentTerminal } from "./record.ts";
-import { type AgentProject, findRuns, openProject, recordAgain, requireComplete, type StoredRun } from "./runs.ts";
+import { recordAgain, requireComplete, type StoredRun } from "./runs.ts";
 import { endingText, restartAgent } from "./start-modes.ts";
 import { ReplayPolicy } from "./verify-policy.ts";
 

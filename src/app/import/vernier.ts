@@ -15,7 +15,8 @@ import { readVernierSettings, VERNIER_TOML, type VernierSettings } from "../../s
 import { addSettings } from "../../store/workspace/config-edits.ts";
 import { CORPUS, confinedPath, findRoot, localPath, requireSlug, slugOf } from "../../store/workspace/layout.ts";
 import { pathWithin } from "../../system/confinement.ts";
-import { type AgentProject, openProject, removeRun, saveRun } from "../agent/runs.ts";
+import { type AgentProject, openProject } from "../agent/project.ts";
+import { removeRun, saveRun } from "../agent/save-runs.ts";
 import { init } from "../init.ts";
 import { operation } from "../operation.ts";
 

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { LOG_FILE } from "../../store/runs/format.ts";
 import { agentCompare, type CompareResult } from "../agent/compare.ts";
 import { agentList, type RunSummary } from "../agent/list.ts";
-import { openProject } from "../agent/runs.ts";
+import { openProject } from "../agent/project.ts";
 import { invalidInput, operation } from "../operation.ts";
 import { name } from "../schemas.ts";
 import { isPlain } from "./source.ts";

@@ -13,8 +13,8 @@ import {
 } from "../../../src/agent/providers/registry.ts";
 import type { Exchange } from "../../../src/agent/recording.ts";
 import { DEFAULT_SETTINGS } from "../../../src/agent/settings.ts";
+import { openProject } from "../../../src/app/agent/project.ts";
 import { LiveModel } from "../../../src/app/agent/redrive-model.ts";
-import { openProject } from "../../../src/app/agent/runs.ts";
 import { ModelClient } from "../../../src/system/model-client.ts";
 import { Repo } from "../../support/repo.ts";
 import { eventStream } from "./formats.ts";
