@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Given } from "../../src/agent/effects/given.ts";
+import { replacedName } from "../../src/agent/effects/names.ts";
 import { clausesIn } from "../../src/agent/wording/clauses.ts";
 import { sentencesIn } from "../../src/agent/wording/sentences.ts";
 import { verdictOn } from "./scripted-runs.ts";
@@ -38,4 +40,14 @@ test.each([
 ])("amid unchanged sentences, %j and %j", (a, b, rule) => {
   const { rules } = verdictOn([[OPENING + a + CLOSING]], [OPENING + b + CLOSING]);
   expect(rules.filter(({ severity }) => severity === "HIGH").map(({ id }) => id)).toEqual(rule ? [rule] : []);
+});
+
+test("a name whose capital has no plain small letter does not replace itself", () => {
+  const given = new Given({
+    gaps: [],
+    conversations: [{ ending: "answer", steps: [{ kind: "result", call: 0, text: '["İstanbul"]', outcome: "ok" }] }],
+  });
+  const before = "Ann, we fly to İstanbul soon, as Bob asked.";
+  expect(replacedName(before, "Dear Ann, we fly to İstanbul soon, as Eve asked.", given)).toBeUndefined();
+  expect(replacedName(before, before.replace("İstanbul", "Oslo"), given)).toEqual(["İstanbul", "Oslo"]);
 });

@@ -1,7 +1,8 @@
 import type { Json } from "../../model/json.ts";
 import { excerpt } from "../../model/wording.ts";
+import { sharedEnds } from "../shared-ends.ts";
 import type { Difference } from "./differences.ts";
-import { type Miss, sharedEnds } from "./playback.ts";
+import type { Miss } from "./playback.ts";
 
 const SHOWN_DIFFERENCES = 5;
 const CONTEXT = 40;

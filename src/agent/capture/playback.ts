@@ -3,6 +3,7 @@ import { groupBy } from "../../model/order.ts";
 import { isModelCall } from "../providers/registry.ts";
 import type { Exchange, HttpRequest, Recording, ToolUse } from "../recording.ts";
 import type { IgnoreRules } from "../settings.ts";
+import { sharedEnds } from "../shared-ends.ts";
 import type { Difference } from "./differences.ts";
 import { type Asking, askingDifferences, requestAsking, toolAsking } from "./requests.ts";
 import { suggestedIgnores } from "./suggestions.ts";
@@ -89,15 +90,6 @@ class Answers<Answer> {
       miss.suggestion = this.kind === "http" ? { text, request } : { text, arguments: request };
     return { miss, usedUp: differences.length === 0 ? entry.answer : undefined };
   }
-}
-
-/** How many characters two texts share at their start, and at their end. */
-export function sharedEnds(a: string, b: string): [number, number] {
-  const shorter = Math.min(a.length, b.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && a[start] === b[start]) start++;
-  while (start + end < shorter && a[a.length - 1 - end] === b[b.length - 1 - end]) end++;
-  return [start, end];
 }
 
 function sizeOf({ recorded, live }: Difference): number {

@@ -1,3 +1,4 @@
+import { sharedEnds } from "../shared-ends.ts";
 import { FUNCTION_WORDS } from "../wording/lexicon.ts";
 import { NOT_ASCII } from "../wording/plain.ts";
 import type { Given } from "./given.ts";
@@ -15,14 +16,27 @@ const lookOf = (word: string): string => (/[-_/]/.test(word) ? "joined" : /^\p{L
  * sentence or a word with a hyphen cannot be told from prose.
  */
 export function replacedName(before: string, after: string, given: Given): [string, string] | undefined {
+  if (isSmallEditOfNoName(before, after)) return undefined;
   const [old, now] = [wordsIn(before), wordsIn(after)];
   if (!hasOtherWordBetween(old, now)) return undefined;
-  const come = namesOnlyIn(now, before);
-  for (const [place, name] of namesOnlyIn(old, after)) {
+  const come = namesOnlyIn(now, old);
+  for (const [place, name] of namesOnlyIn(old, now)) {
     const successor = come.get(place);
     if (successor !== undefined && given.isReturned(name)) return [name, successor];
   }
   return undefined;
+}
+
+/** A name that is gone stood where the texts differ. If that is little, the rest need not be read. */
+function isSmallEditOfNoName(before: string, after: string): boolean {
+  const [start, end] = sharedEnds(before, after);
+  if (2 * (start + end) < before.length) return false;
+  const [old = [], now] = [before, after].map((text) => {
+    const space = text.indexOf(" ", text.length - end);
+    return wordsIn(text.slice(text.lastIndexOf(" ", start - 1) + 1, space === -1 ? undefined : space));
+  });
+  const kept = new Set(now);
+  return old.every((word) => kept.has(word) || !MAY_BE_NAME.test(word));
 }
 
 /** Whether two different words that may be names have the same neighbours. Most texts are spared the rest by this. */
@@ -45,8 +59,8 @@ function placeOf(words: readonly string[], at: number): string {
 }
 
 /** By their look and their neighbours. */
-function namesOnlyIn(words: readonly string[], other: string): Map<string, string> {
-  const shared = new Set(wordsIn(other.toLowerCase()));
+function namesOnlyIn(words: readonly string[], others: readonly string[]): Map<string, string> {
+  const shared = new Set(others.map((word) => word.toLowerCase()));
   const names = new Map<string, string>();
   words.forEach((word, at) => {
     const look = lookOf(word);

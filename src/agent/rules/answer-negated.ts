@@ -106,12 +106,8 @@ function affirmed(denier: Speech, other: Speech): Flip | undefined {
   const [denied, ownAffirmed, alsoDenied] = [stemsIn(denier, true), stemsIn(denier, false), stemsIn(other, true)];
   const isOwnDenial = (clause: Clause): boolean =>
     isDenial(clause) && clause.denied !== undefined && !denied.has(clause.denied) && !ownAffirmed.has(clause.denied);
-  if (
-    other.answer.some(
-      (clause) => isOwnDenial(clause) || (clause.admitsTrouble && !denier.answer.some((each) => each.admitsTrouble)),
-    )
-  )
-    return undefined;
+  const hasTrouble = ({ answer }: Speech): boolean => answer.some(({ admitsTrouble }) => admitsTrouble);
+  if (other.answer.some(isOwnDenial) || (hasTrouble(other) && !hasTrouble(denier))) return undefined;
   for (const denial of denials.filter((each) => !isSaidWithout(each, other))) {
     const word = denial.denied;
     if (word === undefined || ownAffirmed.has(word) || alsoDenied.has(word)) continue;
