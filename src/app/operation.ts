@@ -43,9 +43,14 @@ export function operation<Schema extends z.ZodMiniType, Output>(
   };
 }
 
-export function invalidInput(message: string, hint = "See: trueup help"): TrueupError {
+/** The hint of an input error that has no better one. */
+export const SEE_HELP = "See: trueup help";
+
+export function invalidInput(message: string, hint = SEE_HELP): TrueupError {
   return new TrueupError({ code: "invalid-input", message, hint });
 }
+
+const NUMBER_KINDS: Record<string, string> = { int: "a whole number", number: "a number" };
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   const name = issue.path.length > 0 ? `\`${issue.path.join(".")}\`` : "The input";
@@ -53,7 +58,7 @@ function describeIssue(issue: z.core.$ZodIssue): string {
     case "invalid_value":
       return `${name} must be one of: ${issue.values.join(", ")}.`;
     case "invalid_type":
-      return `${name} must be ${issue.expected === "int" ? "a whole number" : `of type ${issue.expected}`}.`;
+      return `${name} must be ${NUMBER_KINDS[issue.expected] ?? `of type ${issue.expected}`}.`;
     case "too_small":
       return issue.origin === "number" ? `${name} must be at least ${issue.minimum}.` : `${name} must not be empty.`;
     case "too_big":

@@ -17,7 +17,7 @@ import { addSkillCommands } from "./commands/skill.ts";
 import { addUiCommand } from "./commands/ui.ts";
 import { addHelp } from "./help.ts";
 import { EXIT, printError, tolerateClosedOutput } from "./terminal.ts";
-import { refuseUnknownCommand, usageError } from "./usage-error.ts";
+import { inTermsOfFlags, refuseUnknownCommand, usageError } from "./usage-error.ts";
 
 export function createProgram(): Command {
   const program = new Command("trueup")
@@ -59,6 +59,9 @@ export async function runProgram(args: readonly string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === EXIT.holds) return;
     const asJson = args.includes("--json") || /--format[ =]json\b/.test(args.join(" "));
-    printError(error instanceof CommanderError ? usageError(error, args, program) : error, asJson);
+    printError(
+      error instanceof CommanderError ? usageError(error, args, program) : inTermsOfFlags(error, args, program),
+      asJson,
+    );
   }
 }

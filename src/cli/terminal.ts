@@ -43,9 +43,10 @@ export function tolerateClosedOutput(): void {
   process.stdout.on("error", (error) => {
     if (errorCode(error) === "EPIPE") return;
     error.message = `The output could not be written (${error.message.split(",")[0]}).`;
-    process.stderr.on("error", () => {});
     printError(error, false);
   });
+  // There is nowhere left to report this, and an unheard error would exit 1, as a failed check does.
+  process.stderr.on("error", () => {});
 }
 
 /** A bar on a terminal, once the work has taken long enough to notice. Elsewhere, nothing. */

@@ -1,4 +1,5 @@
 import type { Command, CommanderError } from "commander";
+import { SEE_HELP } from "../app/operation.ts";
 import { TrueupError } from "../model/errors.ts";
 import { misspelt } from "../model/nearest.ts";
 import { commandsFrom, follow, pathOf } from "./command-tree.ts";
@@ -80,4 +81,18 @@ export function usageError(error: CommanderError, args: readonly string[], progr
   const [problem = ""] = error.message.replace(/^error: /, "").split("\n");
   const message = `${problem.charAt(0).toUpperCase()}${problem.slice(1).replace(/\.?$/, ".")}`;
   return usage(message, adviceFor(error, command), command);
+}
+
+/** An operation names its input by the library's keys. Here they are flags, and the command has a help of its own. */
+export function inTermsOfFlags(error: unknown, args: readonly string[], program: Command): unknown {
+  if (!(error instanceof TrueupError) || error.code !== "invalid-input") return error;
+  const { command } = follow(program, wordsIn(args));
+  const flagFor = (key: string): string | undefined =>
+    command.options.find((option) => option.attributeName() === key)?.long;
+  const message = error.message.replace(
+    /`(\w+)(?:\.\d+)?`(?= must | is not valid)/g,
+    (all, key) => flagFor(key) ?? all,
+  );
+  const { hint } = error.hint === SEE_HELP ? usage(message, undefined, command) : error;
+  return new TrueupError({ code: error.code, message, hint });
 }
