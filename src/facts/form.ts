@@ -19,6 +19,8 @@ export interface Package {
   structs: Struct[];
   /** Each name that it takes from another package, types included. */
   imports: { target: string; name: string; line: number }[];
+  /** Loads by a computed name or a pattern. Each may import any package whose name starts with `prefix`. */
+  computedImports?: { prefix: string; line: number }[];
   /** Values that code outside the program can use: an entry point's exports. They are evaluated after `main`. */
   exposed: Expr[];
   /** Users certainly get what it exposes. Otherwise that only cannot be ruled out. */
@@ -187,6 +189,8 @@ export interface Compute {
   operands: Expr[];
   /** It is known to throw on some values, as `BigInt` and `decodeURIComponent` do. */
   throws?: boolean;
+  /** It seems to be there only to throw, which it seldom does. */
+  mayThrow?: boolean;
 }
 
 /** A new object or list. A list's entries have the key `ELEMENT`, in order. */
@@ -198,6 +202,8 @@ export interface RecordOf {
   parent?: Expr;
   /** Its constructor's name, if it is an immutable value that is equal to any other with the same contents. */
   tag?: string;
+  /** The call that froze or sealed it as it was made. */
+  lockedBy?: string;
 }
 
 export type Entry =
@@ -253,6 +259,8 @@ export interface Library {
   varies?: boolean;
   /** It is known to throw on some values, as `JSON.parse` does. */
   throws?: boolean;
+  /** As for a `Compute`. */
+  mayThrow?: boolean;
   /**
    * What it gives, which depends on every argument. `primitive`; `fresh`: new data that shares nothing with the
    * arguments, as from `JSON.parse`; `list`: a new list of the parts that `elements` and `values` take.

@@ -25,8 +25,11 @@ export function discardedArguments(analysis: Analysis): Site[] {
         const argument = passedFor(call, param);
         const known = remembered(judged, call.place, () => new Map<NamedParameter, Site>());
         const earlier = known.get(param);
-        if (!argument || (earlier && (earlier.standing !== "unknown" || dispatch.units.length > 1))) continue;
+        if (!argument || earlier?.standing === "holds") continue;
+        if (earlier?.standing === "unknown" && dispatch.units.length > 1) continue;
         const finding = judge(call, dispatch, callee, param, analysis);
+        // One call may fail by an override that the next cannot run.
+        if (earlier?.standing === "fails" && finding.standing === "fails") continue;
         if (finding.standing === "holds") {
           finding.interest = interestOf(call, callee, param, argument, reported.has(param), analysis);
           if (finding.interest > REPEAT_INTEREST) reported.add(param);

@@ -57,7 +57,7 @@ export function judgeClaim(given: Claim, known: Packages): Ruling {
 
 /** What one of a package's imports says about whether it reaches `target`. One that was not followed may lead there. */
 function towards(target: string, site: Site): Site {
-  if (site.subject.target === target || site.standing === "unknown") return site;
+  if (site.standing === "unknown" ? target.startsWith(site.value ?? "") : site.subject.target === target) return site;
   return { ...site, standing: "fails", summary: `${site.subject.package} takes no name from ${target}.`, trail: [] };
 }
 
@@ -172,6 +172,11 @@ function drained(scope: Scope, known: Packages): Ruling {
       agrees(subject, wanted) && (inPackage === undefined || subject.package === inPackage);
     const meant = sites.filter(({ subject }) => isMeant(subject));
     for (const card of cards.filter(isMeant)) unlisted.delete(card);
+    const { value } = listed;
+    const valued = fact.kind === "literal-result" ? meant.find(({ standing }) => standing === "holds") : undefined;
+    const ofValue = valued && value !== undefined ? withValue(valued, value, fact) : undefined;
+    if (ofValue?.verdict === "refuted") return ofValue;
+    if (ofValue?.verdict === "not-provable") doubt ??= ofValue;
     const [first] = meant;
     if (!first) doubt ??= ruling("not-provable", `${claim.package} has no ${fact.kind} site ${subjectName(listed)}.`);
     else if (meant.every(({ standing }) => standing === "fails"))

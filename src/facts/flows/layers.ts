@@ -44,6 +44,18 @@ function sitesOfPackage(
   layerOf: Map<string, Layer>,
 ): Site[] {
   const allowed = new Set([layer.name.text, ...layer.mayReach.map(({ text }) => text)]);
+  const startingWith = (prefix: string): string[] => [...packages.keys()].filter((name) => name.startsWith(prefix));
+  const mayReachBarred = (prefix: string): boolean => {
+    const names = new Set(startingWith(prefix));
+    for (const name of names) {
+      const reached = layerOf.get(name)?.name.text;
+      if (reached !== undefined && !allowed.has(reached)) return true;
+      const passing = reached === undefined ? packages.get(name) : undefined;
+      for (const { target } of passing?.imports ?? []) names.add(target);
+      for (const each of passing?.computedImports ?? []) for (const next of startingWith(each.prefix)) names.add(next);
+    }
+    return false;
+  };
   const departures: Departure[] = [];
   const doubts: TrailStep[] = [];
   const routes = new Map<string, TrailStep[]>([[start.name, []]]);
@@ -51,6 +63,10 @@ function sitesOfPackage(
   const queue = [start];
   for (const from of queue) {
     doubts.push(...from.blindSpots.map((spot) => ({ file: from.file, ...spot })));
+    for (const { prefix, line } of from.computedImports ?? []) {
+      const note = "a computed name or a pattern may load code of a layer that it may not reach";
+      if (mayReachBarred(prefix)) doubts.push({ file: from.file, line, note });
+    }
     for (const [target, imports] of groupBy(from.imports, (each) => each.target)) {
       if (routes.has(target)) continue;
       const names = [...new Set(imports.map(({ name }) => name))].slice(0, 5).join(", ");

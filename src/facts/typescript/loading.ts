@@ -2,7 +2,7 @@ import type ts from "typescript-api";
 import { folderOf, joinPath } from "../../model/paths.ts";
 import type { Expr } from "../form.ts";
 import type { Builder } from "./builder.ts";
-import { at, type Context } from "./context.ts";
+import { at, type Context, lineOf } from "./context.ts";
 import { lowerExpression } from "./expressions.ts";
 import { dottedName, unwrapped } from "./names.ts";
 import { meaningOfName } from "./references.ts";
@@ -22,7 +22,7 @@ export function lowerLoad(cx: Context, node: ts.CallExpression): Expr | undefine
   if (!first) return undefined;
   const specifier = unwrapped(ts, first);
   const literal = ts.isStringLiteralLike(specifier) ? specifier.text : undefined;
-  if (LOADS_BY_PATTERN.test(name)) exposeMatching(cx, literal?.replace(/[*{[].*$/, "") ?? "");
+  if (LOADS_BY_PATTERN.test(name)) mayLoad(cx, node, literal?.replace(/[*{[].*$/, "") ?? "");
   const mocked = literal !== undefined && MOCKS.test(name) ? modules.target(literal, cx.module) : undefined;
   if (mocked) modules.exposed.add(mocked);
   if (!isImport && !(name === "require" && isRequire(cx))) return undefined;
@@ -32,7 +32,7 @@ export function lowerLoad(cx: Context, node: ts.CallExpression): Expr | undefine
     const load = (inner: Builder): Expr => loaded(cx, inner, literal, node);
     return isImport ? b.promise(load) : load(b);
   }
-  exposeMatching(cx, fixedStart(cx, specifier));
+  mayLoad(cx, node, fixedStart(cx, specifier));
   return b.escape(
     isImport ? "import" : "require",
     node.arguments.map((each) => lowerExpression(cx, each)),
@@ -74,9 +74,11 @@ function fixedStart(cx: Context, node: ts.Expression): string {
 }
 
 /** A computed specifier can load any file whose path starts as it does. */
-function exposeMatching({ world, module }: Context, start: string): void {
+function mayLoad({ world, module }: Context, node: ts.Node, start: string): void {
   const isLibrary = /^(?:node:|[a-z][\w-]*\/|@[\w-]+\/)/.test(start) && !start.startsWith("src/");
   if (isLibrary) return;
   const prefix = start.startsWith(".") ? joinPath(folderOf(module.file.path), start) : "";
+  module.output.computedImports ??= [];
+  module.output.computedImports.push({ prefix, line: lineOf(node, module.file.source) });
   for (const each of world.modules.all) if (each.file.path.startsWith(prefix)) world.modules.exposed.add(each);
 }

@@ -1,5 +1,5 @@
 import { describe } from "vitest";
-import { testCases } from "./cases.ts";
+import { type Case, testCases } from "./cases.ts";
 
 const [P, LITERAL, SAME] = ["unused-param f p", "literal-result f", "identical-branches f"];
 /** `p` is mentioned in `f`, and no run depends on it. */
@@ -257,5 +257,43 @@ describe("equal values that are built differently", () => {
     ["a fold over nothing, in a branch", "def f(p): foldl_List([], 0, add) if p else 0", same],
     ["a map over nothing", "def f(p): [p for _ in []]", { true: [P, LITERAL] }],
     ["a fold over something", "def f(p): foldl_List([1], 0, (t, x) -> add(t, p))", { fails: [P, LITERAL] }],
+  ]);
+});
+
+describe("what the language does without being asked", () => {
+  const checks = (name: string, type: string, statement: string): Case => [
+    `${name} as a check`,
+    `export function f(p: ${type}) { ${statement}; return 1; }`,
+    { false: [P] },
+  ];
+  const GENERATOR = "function* g() { console.log(1); yield 1; }";
+  testCases("typescript", [
+    checks("JSON.stringify", "object", "JSON.stringify(p)"),
+    checks("structuredClone", "object", "structuredClone(p)"),
+    checks("toISOString", "string", "new Date(p).toISOString()"),
+    checks("a length", "number", "new Array(p)"),
+    checks("a locale", "string", "(1).toLocaleString(p)"),
+    [
+      "a spread that throws",
+      "export function f(p: any) { try { [...p]; return 1; } catch { return 2; } }",
+      { false: [P, LITERAL] },
+    ],
+    ["a spread generator", `${GENERATOR} function f(p: Iterable<number>) { [...p]; } f(g());`, { false: [P] }],
+    [
+      "a generator in a pattern",
+      `${GENERATOR} function f(p: Iterable<number>) { const [a] = p; } f(g());`,
+      { false: [P] },
+    ],
+    [
+      "a conversion",
+      'function f(p: object) { "" + p; } f({ toString() { console.log(1); return "a"; } });',
+      { false: [P] },
+    ],
+    [
+      "a field that converts",
+      "interface S { valueOf: () => number } const s: S = { valueOf: () => 3 }; console.log(+s);",
+      { false: ["dead-field S valueOf"] },
+    ],
+    ["a frozen copy", "export const f = (p: boolean) => (p ? Object.freeze({ a: 1 }) : { a: 1 });", { false: [SAME] }],
   ]);
 });

@@ -151,6 +151,18 @@ describe("layers", () => {
     });
   });
 
+  test("in TypeScript: undecided where a computed name could load a barred layer", () => {
+    expect(
+      verdictsOf({
+        "web/barred.ts": 'export const load = (name: string) => import("../store/" + name);',
+        "web/allowed.ts": 'export const load = (name: string) => import("../core/" + name);',
+        "core/rules.ts": "export const y = 1;",
+        "store/db.ts": "export const x = 1;",
+        "flows.yaml": layers("web", "core", "store"),
+      }),
+    ).toMatchObject({ "web/barred.ts": "unknown", "web/allowed.ts": "instance" });
+  });
+
   test("in TypeScript: by every kind of import", () => {
     const reaching = {
       "web/named.ts": 'import { x } from "../store/db.ts"; console.log(x);',

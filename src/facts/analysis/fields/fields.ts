@@ -13,6 +13,8 @@ import { forEachInside, isHidden, withBases } from "./types.ts";
 const MOST_READERS = 25;
 const MOST_SUSPECTS = 12;
 
+const READ_BY_THE_LANGUAGE = new Set(["toString", "valueOf", "toJSON", "toLocaleString", "then"]);
+
 export interface FieldUse {
   package: Package;
   struct: Struct;
@@ -262,6 +264,9 @@ class Unseen {
       return stepAt(loss.at, `a ${struct.name} ${LOSSES[loss.why]}`);
     if (struct.exposed && !isPrivate)
       return { file: owner.file, line: struct.line, note: `code outside the program can use ${struct.name}` };
+    const mayBeMethod = !struct.nominal && !field.type?.structs && !field.type?.primitive;
+    if (mayBeMethod && READ_BY_THE_LANGUAGE.has(field.name))
+      return { file: owner.file, line: field.line, note: "may be read by the language itself" };
     const skipped = this.analysis.graph.skippedReads
       .get(field.name)
       ?.find(({ file, type }) => (type?.structs ? withBases(type.structs).has(struct) : file === owner.file));

@@ -224,7 +224,7 @@ export class Influence {
     else step.end("assigned", path, shared);
   }
 
-  private library(step: Step, { uses, effect, throws, gives, selects }: Library, index: number): void {
+  private library(step: Step, { uses, effect, throws, mayThrow, gives, selects }: Library, index: number): void {
     const { path } = step;
     const use = uses[index] ?? "deep";
     const isDeep = use === "deep" || use === "sent" || use === "served";
@@ -241,7 +241,7 @@ export class Influence {
     if (path.first === "toJSON") step.lose();
     seen.flow();
     if (effect) seen.end("effect");
-    if (throws || step.at.catcher) seen.if(throws === true).raise();
+    if (throws || mayThrow || step.at.catcher) seen.if(throws === true).raise();
   }
 }
 

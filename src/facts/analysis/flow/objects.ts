@@ -29,6 +29,7 @@ export function intoRecord(step: Step, index: number): void {
         entries[at]?.kind === "spread" &&
         later.entries?.some((each) => "name" in each && each.name === name),
     );
+  if (entry?.kind === "spread" && record.constant === "list" && record.catcher && path.isWhole) step.if(false).raise();
   if (!entry || entry.kind === "key") step.flow();
   else if (entry.kind === "computed") step.flow(step.under(SOME_KEY), record, since);
   else if (entry.kind === "field")
@@ -116,7 +117,8 @@ export function intoCompute(step: Step): void {
   const seen = step.if(looksAtIt && !cancelsOut(at));
   seen.flow();
   const throws = operator === "await" || (at.expr?.op === "compute" && at.expr.throws === true);
-  if (throws || at.catcher) seen.if(throws).raise();
+  const mayThrow = at.expr?.op === "compute" && at.expr.mayThrow;
+  if (throws || mayThrow || at.catcher) seen.if(throws).raise();
 }
 
 /** `x - x`, `x === x`, `x * 0`. */

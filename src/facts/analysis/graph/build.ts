@@ -129,7 +129,9 @@ class Builder {
       case "library": {
         const args = this.all(expr.args);
         return keyed(
-          expr.effect || expr.throws ? at.act("library", line, args, expr) : at.add("library", line, args, expr),
+          expr.effect || expr.throws || expr.mayThrow
+            ? at.act("library", line, args, expr)
+            : at.add("library", line, args, expr),
           expr.name,
         );
       }
@@ -213,7 +215,9 @@ class Builder {
       return at.literal(expr.operator === `is:${first.key}`, expr.line);
     }
     return keyed(
-      expr.throws ? at.act("compute", expr.line, operands, expr) : at.add("compute", expr.line, operands, expr),
+      expr.throws || expr.mayThrow
+        ? at.act("compute", expr.line, operands, expr)
+        : at.add("compute", expr.line, operands, expr),
       expr.operator,
     );
   }

@@ -267,7 +267,7 @@ export class Control {
     at.catcher = outer;
     const throwers: Value[] = catcher.throwers;
     for (const inside of at.unit.values.slice(firstValue)) {
-      if (inside.catcher === catcher && CAN_THROW.has(inside.op)) throwers.push(inside);
+      if (inside.catcher === catcher && canThrow(inside)) throwers.push(inside);
     }
     // Whether the rest of the body runs depends on whether the start of it throws.
     for (const action of at.actions.slice(firstAction)) {
@@ -349,6 +349,11 @@ const CAN_THROW = new Set([
   "lost",
   "unseen",
 ]);
+
+/** Spreading into a list throws on what cannot be iterated. */
+function canThrow({ op, constant, entries }: Value): boolean {
+  return CAN_THROW.has(op) || (constant === "list" && entries?.some(({ kind }) => kind === "spread") === true);
+}
 
 function leaves(expr: Expr): boolean {
   let last: Expr | undefined = expr;

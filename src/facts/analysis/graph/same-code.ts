@@ -43,6 +43,7 @@ export function sameCode(left: readonly Expr[], right: readonly Expr[], survey: 
       return sameList(flatten([a], depth), flatten([b], depth), depth);
     }
     if (a.op !== b.op || detailOf(a) !== detailOf(b) || variantOf(a) !== variantOf(b)) return false;
+    if (a.op === "record" && b.op === "record" && a.lockedBy !== b.lockedBy) return false;
     if (a.op === "assign" && b.op === "assign" && a.declares && b.declares && a.variable !== b.variable) {
       if (!a.variable.binding && !b.variable.binding) renamed.set(a.variable, b.variable);
     }

@@ -1,3 +1,4 @@
+import { ELEMENT } from "../../form.ts";
 import { hasOwnSerialiser } from "../fields/origins.ts";
 import type { Graph } from "../graph/build.ts";
 import { CALLEE, FIRST_ARGUMENT, PERHAPS_CONTROLS, unseenName, type Value } from "../graph/values.ts";
@@ -6,6 +7,8 @@ import { getterKey, type Thing } from "../heap/store.ts";
 import { isShallow } from "../operators.ts";
 
 const DEFINES = /^(Object|Reflect)\.(definePropert(y|ies)|setPrototypeOf)$/;
+
+const CONVERSIONS = ["toString", "valueOf", "@@toPrimitive"];
 
 /** Code that the language runs without a call. */
 export class HiddenCode {
@@ -54,12 +57,23 @@ export class HiddenCode {
     return this.traps.has(value);
   }
 
-  /** Whether looking at an object can run a getter that no name picks, or a generator's body. */
+  /** Whether making a primitive of it runs a method of the program. */
+  private converts(object: Value): boolean {
+    const defines = (thing: Thing, depth: number): boolean =>
+      CONVERSIONS.some((name) => thing.defines?.has(name)) ||
+      (depth < 8 && !!thing.parents?.some((parent) => defines(parent, depth + 1)));
+    return this.heap.thingsOf(object).some((thing) => defines(thing, 0));
+  }
+
+  /** Whether looking at an object can run a getter that no name picks, a generator's body, or its own conversion. */
   mayRunAt(user: Value): boolean {
-    if (user.key === "more" && user.op === "compute") {
-      const list = user.input(0);
-      return list.op === "param" && this.heap.thingsOf(list).some(({ origin }) => origin?.unit.fn.mode === "generator");
-    }
+    const isGenerator = (list: Value) =>
+      list.op === "param" && this.heap.thingsOf(list).some(({ origin }) => origin?.unit.fn.mode === "generator");
+    if (user.key === "more" && user.op === "compute") return isGenerator(user.input(0));
+    if (user.constant === "list") return objectsSeenBy(user).some(isGenerator);
+    if (user.op === "get" && user.key === ELEMENT && isGenerator(user.input(0))) return true;
+    if (user.op === "compute" && !isShallow(user.key as string))
+      return user.inputs.some((input) => this.converts(input));
     if (user.op !== "get" || user.key !== undefined || user.users.length > 0) return false;
     return this.heap
       .thingsOf(user.input(0))

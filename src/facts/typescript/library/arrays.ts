@@ -210,8 +210,10 @@ export const ARRAY_METHODS: Models = {
 const sized: Model = {
   arity: 1,
   applies: ([size], { ts, world }) => !size || world.types.isAll(world.types.raw(size), ts.TypeFlags.NumberLike),
-  lower: (call) =>
-    collect(call.b, call.b.hold(call.b.compute("Array", call.arg(0))), (b, _, out) => b.add(out(), b.literal())),
+  lower(call) {
+    const size = Object.assign(call.b.compute("Array", call.arg(0)), { mayThrow: call.isStatement });
+    return collect(call.b, call.b.hold(size), (b, _, out) => b.add(out(), b.literal()));
+  },
 };
 
 export const ARRAY_FUNCTIONS: Models = {

@@ -59,6 +59,13 @@ export class ModelCall {
     return this.values.length;
   }
 
+  /** Whether the call is a statement of its own, so that its value is dropped. */
+  get isStatement(): boolean {
+    const { ts } = this.cx;
+    const whole = (this.callee ?? this.nodes[0])?.parent.parent;
+    return whole !== undefined && (ts.isExpressionStatement(whole) || ts.isVoidExpression(whole));
+  }
+
   through(model: Model): Expr {
     const result = model.lower(this);
     if (this.operands().some((each) => !this.placed.has(each))) {

@@ -33,6 +33,18 @@ export function fallible(model: Model): Model {
   };
 }
 
+/** For what throws too seldom to count, unless it is called for nothing else: `JSON.stringify(x);` checks `x`. */
+export function checking(model: Model): Model {
+  return {
+    ...model,
+    lower(call) {
+      const value = model.lower(call);
+      if ((value.op === "compute" || value.op === "library") && call.isStatement) value.mayThrow = true;
+      return value;
+    },
+  };
+}
+
 /** One model under each of several names, which are separated by spaces. */
 export function named(names: string, model: Model, prefix = ""): Models {
   return Object.fromEntries(names.split(/\s+/).map((name) => [prefix + name, model]));

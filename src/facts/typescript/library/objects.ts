@@ -3,7 +3,7 @@ import type { Expr, Key } from "../../form.ts";
 import type { Context } from "../context.ts";
 import { fixedKey } from "../keys.ts";
 import { collect } from "./arrays.ts";
-import { fallible, library, type Model, type Models, named } from "./model.ts";
+import { checking, fallible, library, type Model, type Models, named } from "./model.ts";
 import type { ModelCall } from "./model-call.ts";
 
 function keyAt(call: ModelCall, index: number): Key {
@@ -72,7 +72,8 @@ export const OBJECT_FUNCTIONS: Models = {
   ...named("Object.freeze Object.seal Object.preventExtensions", {
     arity: 1,
     lower(call) {
-      if (call.values[0]?.op === "record") return call.take()[0] as Expr;
+      const [given] = call.values;
+      if (given?.op === "record") return Object.assign(call.take()[0] as Expr, { lockedBy: call.name });
       call.b.step(call.b.library(call.name, [call.arg(0)], ["value"], { effect: true }));
       return call.arg(0);
     },
@@ -89,10 +90,10 @@ export const OBJECT_FUNCTIONS: Models = {
       const guard =
         nodes[0] && cx.ts.findAncestor(nodes[0], (node) => cx.ts.isTryStatement(node) || cx.ts.isFunctionLike(node));
       const throws = guard !== undefined && cx.ts.isTryStatement(guard);
-      return call.b.library(call.name, call.take(), ["deep", "value"], { throws });
+      return call.b.library(call.name, call.take(), ["deep", "value"], { throws, mayThrow: call.isStatement });
     },
   },
-  structuredClone: { ...library(["deep"], { gives: "fresh" }), arity: 1 },
+  structuredClone: { ...checking(library(["deep"], { gives: "fresh" })), arity: 1 },
   ...named("log info warn error debug trace dir table assert group groupCollapsed", printing, "console."),
   ...named("count countReset time timeEnd timeLog groupEnd clear", printing, "console."),
   ...named("stdout.write stderr.write", { ...printing, arity: 1 }, "process."),

@@ -3,7 +3,7 @@ import { ELEMENT, type Expr, type Library } from "../../form.ts";
 import type { Context } from "../context.ts";
 import { unwrapped } from "../names.ts";
 import { meaningOf } from "../references.ts";
-import { fallible, library, type Model, type Models, named, pure } from "./model.ts";
+import { checking, fallible, library, type Model, type Models, named, pure } from "./model.ts";
 import type { ModelCall } from "./model-call.ts";
 
 // A date or a regular expression is a list of what was put into it, so that its methods depend on all of that.
@@ -47,13 +47,13 @@ export const STRING_METHODS: Models = {
   ...named("repeat normalize", fallible(pure)),
   ...named("split match matchAll", fresh),
   ...named("replace replaceAll", replace),
-  localeCompare: library(["value", "value", "deep"]),
+  localeCompare: checking(library(["value", "value", "deep"])),
 };
 
 export const NUMBER_METHODS: Models = {
   ...named("toFixed toPrecision toExponential toString", fallible(pure)),
   valueOf: pure,
-  toLocaleString: library(["value", "deep"]),
+  toLocaleString: checking(library(["value", "deep"])),
 };
 
 /** Whether a regular expression certainly keeps no position between matches. */
@@ -91,8 +91,9 @@ const DATE_PARTS = "FullYear Month Date Hours Minutes Seconds Milliseconds"
 
 export const DATE_METHODS: Models = {
   ...named([...DATE_PARTS, "Time", "Day", "UTCDay", "TimezoneOffset"].join(" "), library(["elements"]), "get"),
-  ...named("valueOf toString toISOString toJSON toDateString toTimeString toUTCString", library(["elements"])),
-  ...named("toLocaleString toLocaleDateString toLocaleTimeString", library(["elements", "deep"])),
+  ...named("valueOf toString toJSON toDateString toTimeString toUTCString", library(["elements"])),
+  toISOString: checking(library(["elements"])),
+  ...named("toLocaleString toLocaleDateString toLocaleTimeString", checking(library(["elements", "deep"]))),
   ...named(
     [...DATE_PARTS, "Time"].join(" "),
     {
@@ -114,10 +115,11 @@ export const PRIMITIVE_FUNCTIONS: Models = {
   ...named("isFinite isInteger isNaN isSafeInteger parseFloat parseInt", pure, "Number."),
   ...named("basename dirname extname isAbsolute join normalize", pure, "import:path."),
   ...named(
-    `Number String Boolean parseInt parseFloat isNaN isFinite encodeURI encodeURIComponent String.fromCharCode Date.parse
+    `Number String Boolean parseInt parseFloat isNaN isFinite String.fromCharCode Date.parse
     Date.UTC Array.isArray ArrayBuffer.isView Object.is Symbol.for Object.prototype.toString.call`,
     pure,
   ),
+  ...named("encodeURI encodeURIComponent", checking(pure)),
   ...named("BigInt decodeURI decodeURIComponent atob btoa String.fromCodePoint", fallible(pure)),
   ...named("random", varying, "Math."),
   ...named("now", varying, "Date."),
