@@ -2,7 +2,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { observe, refuteByRun, type SampledProgram } from "../src/app/facts/sample.ts";
+import { observe, type SampledProgram } from "../src/app/facts/sample.ts";
+import { refuteByRun } from "../src/app/facts/sample-binding.ts";
 import { sampledTypeScript } from "../src/app/facts/sample-typescript.ts";
 import { lowerTypeScript, openTypeScript } from "../src/app/facts/typescript.ts";
 import { examine } from "../src/facts/examine.ts";

@@ -77,7 +77,10 @@ export function exploreText({
 
 export function verifyText({ ok, verdicts, counts }: VerifyResult): string {
   const each = verdicts.map(({ claim, verdict, evidence }) =>
-    lines(`${verdict}: ${claimName(claim)}`, indented(lines(evidence.summary, evidenceLines(evidence)))),
+    lines(
+      `${verdict}: ${claimName(claim)}${claim.id === undefined ? "" : ` (id: ${claim.id})`}`,
+      indented(lines(evidence.summary, evidenceLines(evidence))),
+    ),
   );
   const totals = Object.entries(counts).flatMap(([verdict, count]) => (count > 0 ? [`${count} ${verdict}`] : []));
   const isOpen = ok && counts["not-provable"] > 0;

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sampledBosatsu } from "../../src/app/facts/bosatsu-sampling.ts";
 import { explore } from "../../src/app/facts/explore.ts";
+import { SampledBosatsu } from "../../src/facts/bosatsu/sampling/sampled.ts";
 import { resolveWorkspace } from "../../src/facts/bosatsu/workspace.ts";
 import type { Finished, Runnable } from "../../src/facts/sampling/runnable.ts";
 import type { Shape } from "../../src/facts/sampling/shape.ts";
@@ -80,7 +80,7 @@ def \`all of\`(tree: Tree[(String,)], dict: Dict[Char, List[Float64]])(f: (Int, 
   const runLast = (source: string) => {
     const workspace = resolveWorkspace([{ file: "p.bosatsu", text: source }]);
     expect(workspace.failures).toEqual([]);
-    const runnable = sampledBosatsu(workspace).functionsOf("P").at(-1)?.prepare(true) as Runnable;
+    const runnable = new SampledBosatsu(workspace).functionsOf("P").at(-1)?.prepare(true) as Runnable;
     const args = runnable.inputs.map(({ shape }) => example(shape));
     return { call: runnable.print(args), result: (runnable.run([args])[0] as Finished).result };
   };

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as trueup from "../../src/index.ts";
+import { verifyText } from "../../src/report/facts.ts";
 import { PROJECT, Repo } from "../support/repo.ts";
 
 const PROGRAM = {
@@ -194,6 +195,66 @@ test("check fails on a standing claim that is refuted or not provable", async ()
     ok: false,
     findings: [{ rule: "not-provable", location: { file: ".trueup/claims/prices.json" } }],
   });
+  repo.edit(ORDER, "return 9", "return order.qty");
+  expect(JSON.stringify(await trueup.check({}, repo))).toContain("it may have been renamed to sum");
+});
+
+test("a short name means the one name that ends in it, and a lost name is looked for", async () => {
+  const cart = `export class Cart { sum(n: number) { return n; } size(n: number) { return n; } }
+export class Bag { size(n: number) { return 1; } }`;
+  const claims = ["sum", "size", "scale"].map((binding) => ({
+    kind: "reaches",
+    package: "src/cart.ts",
+    binding,
+    param: "n",
+  }));
+  expect(await verdictsOf(claims, { "src/cart.ts": cart })).toMatchObject([
+    { verdict: "supported", claim: { binding: "sum" }, evidence: { note: "sum is taken to mean Cart.sum" } },
+    { verdict: "not-provable" },
+    { verdict: "not-provable", evidence: { note: expect.stringContaining(`it may have moved to ${ORDER}`) } },
+  ]);
+});
+
+test("the text of a verdict has the claim's id", async () => {
+  const claims = [{ id: "flat-fee", kind: "literal-result", package: ORDER, binding: "fee" }];
+  expect(verifyText(await trueup.verifyClaims({ claims }, await Repo.with(PROGRAM)))).toContain("(id: flat-fee)");
+});
+
+test("the value of a listed card is judged", async () => {
+  const drained = (value) => ({
+    kind: "drained",
+    of: "literal-result",
+    package: "src/fee.ts",
+    cards: [{ binding: "fee", value }],
+  });
+  const verdicts = await verdictsOf([drained(5), drained(6)], { "src/fee.ts": "export const fee = (n: number) => 5;" });
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(["supported", "refuted"]);
+});
+
+test("a computed import leaves open only the packages that it could load", async () => {
+  const claims = ["src/db/rows.ts", ORDER].map((target) => ({
+    kind: "no-package-reach",
+    package: "src/load.ts",
+    target,
+  }));
+  const verdicts = await verdictsOf(claims, {
+    "src/load.ts": 'export const load = (name: string) => import("./db/" + name);',
+    "src/db/rows.ts": "export const rows = [];",
+  });
+  expect(verdicts.map(({ verdict }) => verdict)).toEqual(["not-provable", "supported"]);
+});
+
+test("a path along which no run shows a change is no witness, unless a branch was never taken", async () => {
+  const sums = `export function stored(p: number, q: number) { const get = () => p; return q + get() - p; }
+export function kept(p: number, q: number) { const get = () => p; return q + get(); }
+export function rare(p: number, q: number) { return Math.sin(q) * 1e6 === 841470.984 ? p : q; }`;
+  const claims = ["stored", "kept", "rare"].flatMap((binding) =>
+    ["reaches", "unused-param"].map((kind) => ({ kind, package: "src/sums.ts", binding, param: "p" })),
+  );
+  const verdicts = await verdictsOf(claims, { "src/sums.ts": sums });
+  expect(verdicts.map(({ verdict }) => verdict).join(" ")).toBe(
+    "not-provable not-provable supported refuted supported refuted",
+  );
 });
 
 test("claims stored in version 1 still hold", async () => {

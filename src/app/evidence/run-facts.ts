@@ -12,10 +12,10 @@ import { counted } from "../../model/wording.ts";
 import { readOwnClaims, standingClaims, type WrittenClaim } from "../../store/facts/claim-files.ts";
 import { CLAIMS } from "../../store/workspace/layout.ts";
 import { DEFAULT_SAMPLING } from "../facts/inputs.ts";
+import { judgeClaims } from "../facts/judge-claims.ts";
 import { withFacts } from "../facts/load.ts";
 import { findSpecs } from "../facts/spec-models.ts";
 import { type NamedTarget, targetOf } from "../facts/target.ts";
-import { judgeClaims } from "../facts/verify.ts";
 import type { Environment } from "../operation.ts";
 import { dangling, requireEvidenceFile } from "./references.ts";
 

@@ -11,9 +11,9 @@ import { fingerprintOf } from "../gate/known.ts";
 import { checkSpecs } from "./check-specs.ts";
 import { claimCauses, claimSubject, siteCause } from "./finding-causes.ts";
 import { DEFAULT_SAMPLING } from "./inputs.ts";
+import { judgeClaims } from "./judge-claims.ts";
 import { withFacts } from "./load.ts";
 import { type NamedTarget, targetOf } from "./target.ts";
-import { judgeClaims } from "./verify.ts";
 
 /** The standing claims, and the flows and specs that the configuration lists. A broken file stops only what needs it. */
 export async function checkFacts(

@@ -76,7 +76,7 @@ export async function addDifferingInputs(
   sampling: Sampling,
 ): Promise<void> {
   for (const each of changed.toSorted((a, b) => b.users - a.users).slice(0, MAX_SAMPLED)) {
-    const { differingInput } = await import("./sample.ts");
+    const { differingInput } = await import("./sample-binding.ts");
     const now = { package: each.package, binding: each.binding };
     each.differsOn = differingInput(
       await before.runnable(),

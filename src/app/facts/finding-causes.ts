@@ -1,4 +1,5 @@
 import { type Claim, factKindOf, stanceOf } from "../../facts/claims/claim.ts";
+import { withFullNames } from "../../facts/claims/names.ts";
 import { Packages } from "../../facts/claims/scope.ts";
 import type { ClaimVerdict } from "../../facts/claims/verdict.ts";
 import { claimName } from "../../facts/claims/wording.ts";
@@ -16,8 +17,14 @@ export function claimSubject(claim: Claim): string {
 }
 
 /** A verdict shows one witness. A claim over a scope has a cause for each, so that a second one is not hidden by the first. */
-export function claimCauses({ claim, evidence }: ClaimVerdict, facts: FactBase, bases: readonly string[]): unknown[] {
-  const packages = new Packages(facts, bases).within(claim.package).map((name) => facts.in(name));
+export function claimCauses(
+  { claim: written, evidence }: ClaimVerdict,
+  facts: FactBase,
+  bases: readonly string[],
+): unknown[] {
+  const known = new Packages(facts, bases);
+  const claim = withFullNames(written, known);
+  const packages = known.within(claim.package).map((name) => facts.in(name));
   const kind = factKindOf(claim)?.kind;
   const isAbsence = stanceOf(claim) === "absence";
   const sites = packages

@@ -1,4 +1,5 @@
 import { lowerBosatsu } from "../../facts/bosatsu/lower/program.ts";
+import { SampledBosatsu } from "../../facts/bosatsu/sampling/sampled.ts";
 import { examine } from "../../facts/examine.ts";
 import { FactBase } from "../../facts/fact-base.ts";
 import { flowSites } from "../../facts/flows/sites.ts";
@@ -7,7 +8,6 @@ import type { Site } from "../../facts/site.ts";
 import { groupBy } from "../../model/order.ts";
 import type { DiskInputs } from "../../system/watched-disk.ts";
 import { openBosatsu, requireResolved } from "./bosatsu.ts";
-import { sampledBosatsu } from "./bosatsu-sampling.ts";
 import { readFlowFiles } from "./flows.ts";
 import type { SampledProgram } from "./sample.ts";
 import { sampledTypeScript } from "./sample-typescript.ts";
@@ -49,7 +49,7 @@ export class FrontEnds {
 
   sampled(): SampledProgram["languages"] {
     this.languages ??= {
-      bosatsu: this.bosatsu && sampledBosatsu(this.bosatsu),
+      bosatsu: this.bosatsu && new SampledBosatsu(this.bosatsu),
       typescript: this.typescript && sampledTypeScript(this.typescript),
     };
     return this.languages;

@@ -1,13 +1,13 @@
 import { MAX_STATE_LENGTH } from "../../facts/spec/model.ts";
 import { INITIAL_NAMES, wrongShape } from "../../facts/spec/shape.ts";
 import type { OpenedProgram } from "../../facts/typescript/opened.ts";
+import { ProjectModules } from "../../facts/typescript/sampling/modules.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { assetPath } from "../../system/assets.ts";
 import { readText } from "../../system/files.ts";
 import { START } from "../../system/sandbox/protocol.ts";
-import type { Sandbox } from "../../system/sandbox/sandbox.ts";
+import { Sandbox } from "../../system/sandbox/sandbox.ts";
 import type { Opened, SpecGuest, Trouble } from "../../system/spec-guest/protocol.ts";
-import { projectSandbox } from "./sample-modules.ts";
 
 /** For loading, and for each call or batch of calls: about two seconds. */
 const FUEL = 5000;
@@ -29,7 +29,7 @@ export class SpecSandbox {
     program: OpenedProgram,
     private readonly file: string,
   ) {
-    this.box = projectSandbox(program, { memoryMiB: MEMORY_MIB });
+    this.box = new Sandbox(new ProjectModules(program), { memoryMiB: MEMORY_MIB });
   }
 
   open(): Opened {

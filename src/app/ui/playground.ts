@@ -12,11 +12,11 @@ import { claimsIn } from "../../store/facts/claim-files.ts";
 import { assetPath } from "../../system/assets.ts";
 import { readText } from "../../system/files.ts";
 import type { Sampling } from "../facts/inputs.ts";
+import { judgeClaims } from "../facts/judge-claims.ts";
 import { withFacts } from "../facts/load.ts";
 import { observe } from "../facts/sample.ts";
 import { isBosatsu } from "../facts/sources.ts";
 import type { NamedTarget } from "../facts/target.ts";
-import { judgeClaims } from "../facts/verify.ts";
 import { operation } from "../operation.ts";
 import { TypedDisk } from "./typed-disk.ts";
 

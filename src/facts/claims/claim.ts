@@ -12,7 +12,7 @@ export interface Claim extends Subject {
   value?: string | number | boolean | null;
   /** For `drained`: the kind, and every card of it in the scope, each by its id or its keys. */
   of?: string;
-  cards?: (string | Partial<Subject>)[];
+  cards?: (string | (Partial<Subject> & Pick<Claim, "value">))[];
   /** The author's name for the claim, by which a belief can cite it. */
   id?: string;
   why?: string;

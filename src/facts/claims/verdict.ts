@@ -16,6 +16,8 @@ export interface Evidence {
   /** Runs that contradict the claim, to paste into a test. */
   calls?: { call: string; outcome: string }[];
   seed?: number;
+  /** Which code a short name was taken for, or where the code of a lost name may be now. */
+  note?: string;
 }
 
 export interface Ruling {

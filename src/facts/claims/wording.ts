@@ -27,8 +27,10 @@ export function evidenceLines({
   calls = [],
   basis,
   seed,
+  note,
 }: Partial<Evidence> & Pick<Evidence, "trail">): string[] {
   return [
+    ...(note === undefined ? [] : [note]),
     ...(trail.length === 0 && location ? [place(location)] : trail.slice(0, MAX_STEPS).map(stepLine)),
     ...(trail.length > MAX_STEPS ? [`… and ${trail.length - MAX_STEPS} more`] : []),
     ...calls.map(({ call, outcome }) => `run: ${call} -> ${outcome}`),

@@ -33,12 +33,16 @@ export interface Runnable<Built = unknown> {
   probes: Probe[];
   /** Set if it gives no value: it is void, or gives Unit. */
   isVoid?: boolean;
+  /** Set if its type says that it gives no number. */
+  givesNoNumber?: boolean;
   /** Set if it uses state that other code changes, so that runs in a fresh state say little about it. */
   isStateful?: boolean;
   /** Set if the inputs cover only a little of what the types allow (`any`, callbacks). It then gets no card. */
   isLoose?: boolean;
   /** If the body branches exactly once, on a condition with no effect: the inputs that only that condition mentions. */
   deciders?: number[];
+  /** The `marks` of every branch that it has, or that a function which it mentions has. */
+  everyMark(): number[];
   /** Runs each list of arguments in a fresh state. It may leave out those after one that was stopped. */
   run(calls: Built[][]): Run[];
   /** The call, as source text that can be pasted into a test. */
@@ -74,7 +78,7 @@ export interface Finished {
   result: string;
   /** The indexes of the probes that it passed. */
   reached: number[];
-  /** Any numbers for the branches that it took in its callees. They only guide the search. */
+  /** Any numbers for the branches that it took, those of its callees too. */
   marks?: number[];
   /** The fuel that it burnt, in the units of `spent`. */
   work?: number;

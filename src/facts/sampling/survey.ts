@@ -41,6 +41,7 @@ export class Survey {
   readonly variety = new Variety();
   readonly influences: Influence[];
   readonly reached = new Set<number>();
+  readonly marks = new Set<number>();
   readonly touched = new Set<number>();
   runs = 0;
   returned = 0;
@@ -59,6 +60,7 @@ export class Survey {
     this.runs++;
     this.isUnsteady ||= run.isUnsteady === true;
     for (const probe of run.reached) this.reached.add(probe);
+    for (const mark of run.marks ?? []) this.marks.add(mark);
     if (run.ending === "threw") this.firstFailure ??= sample;
     if (run.isDoubtful) return;
     if (run.ending === "returned") this.returned++;

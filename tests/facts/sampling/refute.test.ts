@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { differingInput } from "../../../src/app/facts/sample.ts";
+import { differingInput } from "../../../src/app/facts/sample-binding.ts";
 import { sharedFile } from "../../support/optional.ts";
 import { DEFAULT, project } from "./support.ts";
 

@@ -1,7 +1,9 @@
 import { onTestFinished } from "vitest";
-import { observe, refuteByRun, type SampledProgram, type Settings } from "../../../src/app/facts/sample.ts";
+import { observe, type SampledProgram } from "../../../src/app/facts/sample.ts";
+import { refuteByRun } from "../../../src/app/facts/sample-binding.ts";
 import { sampledTypeScript } from "../../../src/app/facts/sample-typescript.ts";
 import { openTypeScript } from "../../../src/app/facts/typescript.ts";
+import type { Settings } from "../../../src/facts/sampling/inputs.ts";
 import type { Site } from "../../../src/facts/site.ts";
 import { type Files, Repo } from "../../support/repo.ts";
 

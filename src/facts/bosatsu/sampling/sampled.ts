@@ -90,6 +90,12 @@ export class SampledBosatsu implements Sampled {
       isVoid: isVoid(groups.at(-1)?.result),
       isStateful: this.reach.readsCell(global),
       isLoose: shapes.isLoose,
+      everyMark: () =>
+        this.reach
+          .from(global)
+          .flatMap(({ value }) => (value ? expressionsIn(value) : []))
+          .flatMap((each) => (each.kind === "match" ? each.branches : []))
+          .map((branch) => this.markOf(branch)),
       run: (calls) => {
         const runs: Run[] = [];
         for (const args of calls) {
@@ -107,6 +113,10 @@ export class SampledBosatsu implements Sampled {
           .join(""),
     };
     return runnable;
+  }
+
+  private markOf(branch: Branch): number {
+    return remembered(this.marks, branch, () => this.marks.size);
   }
 
   /** Top-level values are evaluated too, for a limit that is written as `mul(10, 100)`. */
@@ -160,7 +170,7 @@ export class SampledBosatsu implements Sampled {
       reached: probes.flatMap(({ branches }, index) =>
         branches.some((each) => this.reached.has(each)) ? [index] : [],
       ),
-      marks: [...this.reached].map((branch) => remembered(this.marks, branch, () => this.marks.size)),
+      marks: [...this.reached].map((branch) => this.markOf(branch)),
       work: (evaluator.meter.spent - fuelBefore) * WORK.fuel,
       effects: effects.join("; "),
       isOpaque,

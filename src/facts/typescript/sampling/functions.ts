@@ -103,7 +103,7 @@ export class Functions {
       return { reason: `no value can be made for ${parameter ? quoted(parameter) : "`this`"}` };
     }
     const reach = this.reaches.of([node, ...shapes.classes]);
-    const branches = this.branchesOf(file, node);
+    const branches = this.branchesIn(file, node.body as ts.Node);
     const print = (args: string[]): string => {
       const list = ts.isGetAccessor(node) ? "" : `(${args.slice(Number(!!owner)).join(", ")})`;
       return `${owner ? args[0] : ""}${callee}${list}`;
@@ -113,13 +113,16 @@ export class Functions {
     const signature = checker.getSignatureFromDeclaration(node);
     const result = signature && checker.getAwaitedType(signature.getReturnType());
     const isOverloaded = this.isOverloaded(node);
+    const numeric = ts.TypeFlags.NumberLike | ts.TypeFlags.BigIntLike | ts.TypeFlags.Any;
     return {
       inputs,
       reach,
       constants: reach.constants,
       probes: branches.map((branch) => this.probeFor(file, branch, branches)),
       marks: branches.map(({ mark }) => mark),
+      everyMark: () => reach.declarations.flatMap((each) => this.marksIn(each)),
       isVoid: !!result && (result.flags & (ts.TypeFlags.Void | ts.TypeFlags.Undefined | ts.TypeFlags.Never)) !== 0,
+      givesNoNumber: !!result && !(result.isUnion() ? result.types : [result]).some(({ flags }) => flags & numeric),
       isStateful: reach.isStateful,
       hasSureTypes: !shapes.isLoose && !shapes.isGuessed,
       isLoose: shapes.isLoose || !isWhole || reach.isPartial || isOverloaded,
@@ -182,8 +185,12 @@ export class Functions {
     return { shape, partNames };
   }
 
-  private branchesOf(file: OwnFile, node: FunctionNode): Branch[] {
-    const { pos, end } = node.body as ts.Node;
+  private marksIn(declaration: ts.Node): number[] {
+    const file = this.modules.fileAt(this.paths.get(declaration.getSourceFile()) ?? "");
+    return file ? this.branchesIn(file, declaration).map(({ mark }) => mark) : [];
+  }
+
+  private branchesIn(file: OwnFile, { pos, end }: ts.Node): Branch[] {
     return this.modules.instrumented(file).branches.filter((each) => each.node.pos >= pos && each.node.end <= end);
   }
 

@@ -36,13 +36,14 @@ export interface Reach {
   usesOutside: boolean;
   /** It mentions the clock or randomness, if only to set a variable when its module loads. */
   usesEnvironment: boolean;
+  /** The declarations that were followed, with those that it started from. */
+  declarations: ts.Node[];
   /** It leads to more than was followed. */
   isPartial: boolean;
 }
 
-interface Mentions extends Omit<Reach, "isPartial"> {
-  declarations: ts.Node[];
-}
+/** What one declaration names directly. */
+type Mentions = Omit<Reach, "isPartial">;
 
 export class Reaches {
   private readonly mentions = new Map<ts.Node, Mentions>();
@@ -75,6 +76,7 @@ export class Reaches {
       isStateful: all.some(({ isStateful }) => isStateful),
       usesOutside: all.some(({ usesOutside }) => usesOutside),
       usesEnvironment: all.some(({ usesEnvironment }) => usesEnvironment),
+      declarations: [...found],
       isPartial: found.size > all.length,
     };
   }
