@@ -1,11 +1,17 @@
-const CODE = /(^ {0,3}(?:```|~~~)[^\n]*\n[\s\S]*?\n {0,3}(?:```|~~~)[ \t]*$|`[^`\n]+(?:\n[^`\n]+)?`)/m;
+import { PatternReader } from "../model/pattern-reader.ts";
+
+const CODE_START = /^ {0,3}(?:```|~~~)|`/gm;
+const CODE = [
+  /^ {0,3}(?:```|~~~)(?:[^\n]*\n[\s\S]*?\n {0,3}(?:```|~~~)[ \t]*$|(?<unclosed>[\s\S]*))/my,
+  /`[^`\n]+(?:\n[^`\n]+)?`/y,
+];
 
 /**
  * Markdown less what a formatter may change: wrapping, list and emphasis markers, escapes, table padding and
  * comments. Anchors store its digest, so this is part of the stored format.
  */
 export function wordsOf(markdown: string): string {
-  const pieces = markdown.normalize("NFC").split(CODE);
+  const pieces = new PatternReader(markdown.normalize("NFC")).split(CODE_START, CODE);
   const code = pieces.filter((_, index) => index % 2 === 1).map(withIndentationKept);
   // Code is set aside, so that a `*` or `_` in it is never taken for markup.
   const prose = pieces.filter((_, index) => index % 2 === 0).join("\0");

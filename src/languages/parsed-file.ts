@@ -3,10 +3,7 @@ import { encodeReference, type FileFacts, lastName, qualify, type SymbolFacts } 
 import { Fingerprints, partsOf } from "./fingerprint.ts";
 import type { Definition, Language } from "./language.ts";
 import { findReferences, type ReferenceSite } from "./references.ts";
-import { type Span, type SyntaxNode, type SyntaxTree, UnparsableError } from "./syntax.ts";
-
-/** Below this length, even work that grows with its square ends within the time limit. */
-const LONG_SOURCE = 60_000;
+import { LONG_SOURCE, type Span, type SyntaxNode, type SyntaxTree, UnparsableError } from "./syntax.ts";
 
 /** `source` has no byte order mark, and its lines end in LF. Throws `UnparsableError` past the limits. */
 export async function parseFile(language: Language, source: string): Promise<ParsedFile> {

@@ -101,3 +101,5 @@ export class UnparsableError extends Error {
 }
 
 export const MAX_SYNTAX_DEPTH = 1000;
+/** Below this length, even work that grows with its square ends within the time limit. */
+export const LONG_SOURCE = 60_000;

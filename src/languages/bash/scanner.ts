@@ -1,4 +1,5 @@
-import { checkDepth, type Draft, matchAt } from "../shared/drafts.ts";
+import { PatternReader } from "../../model/pattern-reader.ts";
+import { checkDepth, type Draft } from "../shared/drafts.ts";
 import { ERROR, type Span, UnparsableError } from "../syntax.ts";
 
 const MAX_COPIED_CHARACTERS = 2 ** 27;
@@ -12,15 +13,32 @@ export class Scanner {
   pendingDocuments: (() => void)[] = [];
   private depth = 0;
   private copied = 0;
+  private reader: PatternReader;
+  /** For each `(` that has been passed in a search, where its `)` is, or -1. */
+  private partners = new Map<number, number>();
 
-  constructor(public source: string) {}
+  constructor(public source: string) {
+    this.reader = new PatternReader(source);
+  }
 
   get done(): boolean {
     return this.at >= this.source.length;
   }
 
   peek(pattern: RegExp): string | undefined {
-    return matchAt(pattern, this.source, this.at);
+    return this.reader.at(this.at, pattern);
+  }
+
+  /** Where the `(` at this offset is closed, or -1. Quotes are not minded. */
+  partnerOf(opening: number): number {
+    const { source, partners } = this;
+    const open = partners.has(opening) ? [] : [opening];
+    for (let index = opening + 1; index < source.length && open.length > 0; index++) {
+      if (source[index] === "(") open.push(index);
+      else if (source[index] === ")") partners.set(open.pop() as number, index);
+    }
+    for (const unclosed of open) partners.set(unclosed, -1);
+    return partners.get(opening) as number;
   }
 
   /** A leaf for what the pattern matches here, if it does. */
@@ -55,11 +73,11 @@ export class Scanner {
 
   /** Reads as if the script ended at `end`, and then moves there. */
   upTo<Result>(end: number, read: () => Result): Result {
-    const { source, pendingDocuments } = this;
-    this.source = source.slice(0, end);
+    const { source, reader, partners, pendingDocuments } = this;
+    this.readFrom(source.slice(0, end));
     this.pendingDocuments = [];
     const result = read();
-    Object.assign(this, { source, pendingDocuments, at: end });
+    Object.assign(this, { source, reader, partners, pendingDocuments, at: end });
     return result;
   }
 
@@ -67,7 +85,13 @@ export class Scanner {
   respell(rest: string): void {
     this.copied += this.at;
     if (this.copied > MAX_COPIED_CHARACTERS) throw new UnparsableError("too-slow");
-    this.source = this.source.slice(0, this.at) + rest;
+    this.readFrom(this.source.slice(0, this.at) + rest);
+  }
+
+  private readFrom(source: string): void {
+    this.source = source;
+    this.reader = new PatternReader(source);
+    this.partners = new Map();
   }
 
   nested<Result>(read: () => Result): Result {

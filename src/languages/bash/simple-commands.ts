@@ -3,7 +3,10 @@ import type { Scanner } from "./scanner.ts";
 import type { WordReader } from "./words.ts";
 
 const REDIRECTION = /(?:\d+|\{\w+\})?(?:<<<|<<-?|<[&>]|>[>&|]|[<>](?!\())|&>>?/y;
-const ASSIGNED_NAME = /[A-Za-z_]\w*(?=(?:\[(?:[^[\]\n]|\[[^\]\n]*\])*\])?\+?=)/y;
+const ASSIGNED_NAME = /[A-Za-z_]\w*(?=(?:\[[^[\]\n]*\])?\+?=)/y;
+/** As in `a[b[0]]=1`. */
+const NAME_WITH_NESTED_KEY =
+  /[A-Za-z_]\w*(?=\[[^[\]\n]*\[)(?:(?=\[(?:[^[\]\n]|\[[^\]\n]*\])*\]\+?=)|(?<unclosed>\[(?:[^[\]\n]|\[[^\]\n]*\]?)*))/y;
 const DECLARES = /^(declare|typeset|local|export|readonly)$/;
 /** Commands whose arguments are the names of functions or variables. */
 const TAKES_NAMES = /^(declare|typeset|local|export|readonly|unset|trap|complete|type|read)$/;
@@ -28,7 +31,7 @@ export function simpleCommand(scan: Scanner, words: WordReader): Draft | undefin
 }
 
 function assignment(scan: Scanner, words: WordReader): Draft | undefined {
-  const name = scan.take("name", ASSIGNED_NAME);
+  const name = scan.take("name", ASSIGNED_NAME) ?? scan.take("name", NAME_WITH_NESTED_KEY);
   if (!name) return undefined;
   const target = [name, ...words.subscript(), scan.expect("operator", /\+?=/y)];
   const value = array(scan, words) ?? words.word();

@@ -65,12 +65,8 @@ export class WordReader {
 
   private closesWithPair(): boolean {
     const { source, at } = this.scan;
-    let depth = 0;
-    for (let index = source.indexOf("(", at) + 1; index < source.length; index++) {
-      if (source[index] === "(") depth++;
-      else if (source[index] === ")" && --depth === 0) return source[index + 1] === ")";
-    }
-    return true;
+    const inner = this.scan.partnerOf(source.indexOf("(", at) + 1);
+    return inner === -1 || source[inner + 1] === ")";
   }
 
   private arithmeticUntil(closing: RegExp): Draft[] {

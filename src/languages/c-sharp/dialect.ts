@@ -22,7 +22,7 @@ export const dialect: Dialect = {
     internal is lock long namespace new null object operator out override params private protected public readonly ref
     return sbyte sealed short sizeof stackalloc static string struct switch this throw true try typeof uint ulong unchecked
     unsafe ushort using virtual void volatile while`),
-  comment: /\/\/[^\n]*|\/\*[\s\S]*?\*\//y,
+  lineComment: /\/\/[^\n]*/y,
   operator: /\/\*|\.\.|<<=?|\?\?=?|->|=>|::|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=/y,
   number: /0[xXbB]\w*|(?:\d[\d_]*(?:\.\d[\d_]*)?|\.\d[\d_]*)(?:[eE][+-]?\d+)?\w*/y,
   literal: readLiteral,

@@ -5,7 +5,7 @@ import type { SyntaxNode } from "../syntax.ts";
 import type { TokenWriter } from "../tokens.ts";
 
 const OPENING = /\$*"{3,}|(?:\$?@|@\$|\$)?"/y;
-const CHARACTER = /'(?:[^'\\\n]|\\.)+'/y;
+const CHARACTER = /'(?:[^'\\\n]|\\.)+(?:'|(?<unclosed>))/y;
 
 /** A `string` piece holds its opening quote, its interpolations and its closing quote. */
 export function readLiteral(lexer: Lexer): Piece | undefined {

@@ -1,5 +1,6 @@
 import type { Dialect } from "../shared/curly/dialect.ts";
 import { looksLikeMacro, type Piece, words } from "../shared/curly/pieces.ts";
+import { readLiteral } from "./literals.ts";
 
 const C_KEYWORDS = `alignas alignof auto bool break case char const constexpr continue default do double else enum extern
   false float for goto if inline int long register restrict return short signed sizeof static static_assert struct switch
@@ -8,9 +9,6 @@ const CPP_KEYWORDS = `catch class co_await co_return co_yield concept const_cast
   dynamic_cast explicit friend mutable namespace new noexcept nullptr operator private protected public reinterpret_cast
   requires static_cast template this throw try typeid typename using virtual`;
 const TYPE_KEYWORDS = words("class struct union enum");
-const RAW_STRING = /(?:u8|[uUL])?R"([^\s()\\]{0,16})\([\s\S]*?\)\1"/y;
-const STRING = /(?:u8|[uUL])?"(?:[^"\\\n]|\\[\s\S])*"/y;
-const CHARACTER = /(?:u8|[uUL])?'(?:[^'\\\n]|\\[\s\S])+'/y;
 
 /** Tells `struct ALIGNED(8) Cart {` from `struct Cart *create(void) {`. */
 function typeKeyword(head: readonly Piece[]): number {
@@ -31,14 +29,11 @@ function typeKeyword(head: readonly Piece[]): number {
 
 export const cDialect: Dialect = {
   keywords: words(C_KEYWORDS),
-  comment: /\/\/(?:\\\n|[^\n])*|\/\*[\s\S]*?\*\//y,
+  lineComment: /\/\/(?:\\\n|[^\n])*/y,
   // `>>` is two tokens, since formatters turn `> >` into it.
   operator: /\/\*|\.\.\.|<=>|<<=?|->|::|##|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=/y,
   number: /\.?\d(?:[eEpP][+-]|'?\w|\.)*/y,
-  literal: (lexer) =>
-    lexer.match(RAW_STRING, "raw_string") ??
-    lexer.match(STRING, "string_literal") ??
-    lexer.match(CHARACTER, "character"),
+  literal: readLiteral,
   controls: words("if for while switch"),
   typeKeyword,
   hasMacros: true,

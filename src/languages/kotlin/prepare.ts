@@ -12,7 +12,7 @@ export const prepare = rewritingCode([
   // With a trailing comma, the arguments in `@A(b)` cannot be read as an annotated expression.
   [/@(?<![\w@]@)[\w.]+\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*(?<![,(]\s*)\)\s/g, (text) => `${text.slice(0, -2)},)`],
   [/(?<=\) (?:implies|to|and|or))[ \t]*\n(?=\s*\()/g, blank],
-  [/\b[A-Z]\w*(?:\.[A-Z]\w*)+(?=(?:<[^()\n]*>)?\.\()/g, (name) => name.replaceAll(".", "_")],
+  [/\b(?<!\b[A-Z]\w*\.)[A-Z]\w*(?:\.[A-Z]\w*)+(?=(?:<[^()\n]*>)?\.\()/g, (name) => name.replaceAll(".", "_")],
   [
     /(?<![@\w])(?:annotation|open|data|inner|sealed|operator|final|internal|external|actual|expect|enum|infix|inline|value|override|suspend)(?=[.[]|\?[.:]|!!| *[-+]?=| to | ->)/g,
     asPlainName,

@@ -1,14 +1,20 @@
+import { PatternReader } from "../../model/pattern-reader.ts";
+
 const TAB = " ".repeat(8);
 // Each pattern starts with its keyword and looks back, which is far quicker to search for than the start of a line.
 const SOFT_KEYWORD_AS_NAME =
   /type(?=[ \t]*[([])(?<=^[ \t]*type)|match(?=\[)(?<=^[ \t]*match)(?=\[[^\n]*\][ \t]*[-+|]?=[^=])/gm;
-const MAY_HAVE_BARE_EXCEPTIONS = /except\b[^\n:(,]*,/;
+const MAY_HAVE_BARE_EXCEPTIONS = /except\b(?<=^[ \t]*except)[^\n:(,]*,/m;
 const BARE_EXCEPTIONS = /^([ \t]*except\b\*?)([\p{L}\w., \t]+:)/gmu;
 const MAY_HAVE_TYPE_PARAMETERS = /(?:def|class|type) +[^\s([]+\[/;
 const TYPE_PARAMETERS =
   /^[ \t]*(?:(?:async )?def|class|type) +[\p{L}\w]+\[(?:[^[\]]|\[(?:[^[\]]|\[[^[\]]*\])*\])*\]/gmu;
 const TEMPLATE_PREFIX = /t(r?["'])(?<=(?<![\w\\])r?tr?["'])/gi;
-const STRING = /("""|''')(?:[^\\]|\\[\s\S])*?\1|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'/y;
+const DOUBLE_QUOTED = [
+  /"""(?:(?:[^\\]|\\[\s\S])*?"""|(?<unclosed>[\s\S]*))/y,
+  /"(?:[^"\\\n]|\\[\s\S])*(?:"|(?<unclosed>))/y,
+];
+const SINGLE_QUOTED = DOUBLE_QUOTED.map(({ source }) => new RegExp(source.replaceAll('"', "'"), "y"));
 const COMMENT = /#.*\n?[ \t]*/y;
 
 /** Hides what the grammar predates or misreads. The tree keeps the original text, so fingerprints lose nothing. */
@@ -22,6 +28,7 @@ export function prepare(source: string): string {
 
 /** Inside brackets indentation means nothing, but the grammar ends the block at a line that is indented less. */
 function joinDedentedLines(source: string): string {
+  const reader = new PatternReader(source);
   let depth = 0;
   let indent = 0;
   let joined = "";
@@ -41,14 +48,14 @@ function joinDedentedLines(source: string): string {
         break;
       case '"':
       case "'":
-        at = endOf(STRING, source, start);
+        at = start + (reader.firstAt(start, source[start] === '"' ? DOUBLE_QUOTED : SINGLE_QUOTED)?.length ?? 1);
         break;
       case "\\":
         if (source[at] === "\n") at++;
         break;
       case "#": {
-        at = endOf(COMMENT, source, start);
-        const comment = source.slice(start, at);
+        const comment = reader.at(start, COMMENT) as string;
+        at = start + comment.length;
         if (depth === 0) indent = comment.slice(comment.indexOf("\n") + 1).replaceAll("\t", TAB).length;
         break;
       }
@@ -65,10 +72,4 @@ function joinDedentedLines(source: string): string {
     }
   }
   return depth === 0 ? joined + source.slice(copied) : source;
-}
-
-/** Where what a sticky pattern matches at `start` ends, or else the next offset. */
-function endOf(pattern: RegExp, source: string, start: number): number {
-  pattern.lastIndex = start;
-  return pattern.test(source) ? pattern.lastIndex : start + 1;
 }

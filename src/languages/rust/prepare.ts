@@ -7,13 +7,13 @@ const REWRITES: Rewrite[] = [
   [/[$~]/g, () => "@"],
   [/\b(?:r#)?try!(?=\()/g, (name) => "z".repeat(name.length)],
   [/\b(?:[iuf](?:8|16|32|64|128|size)|str|char|bool)(?=!\s*[([{])/g, asPlainName],
-  [/(?<=&\s*)raw\b(?!\s+(?:const|mut)\b)/g, asPlainName],
+  [/raw\b(?<=&\s*raw)(?!\s+(?:const|mut)\b)/g, asPlainName],
   // Modifiers that the grammar does not know.
   [/\bunsafe(?=\s+(?:extern\s*(?:"[\w-]*"\s*)?\{|static\b))/g, blank],
   [/\b(?:safe(?=\s+(?:fn|static)\b)|auto(?=\s+trait\b)|default(?=\s+(?:type|impl|const\s+\w+\s*:)))/g, blank],
   [/\bpub(?=\s+type\s+\w+\s*;)/g, blank],
   // Empty generics and bounds, `A::<B>` where only a type can stand, and a negative constant argument.
-  [/(?<=\w)(?<!\buse)<>|(?<=[<,]\s*'?\w+):(?=\s*[,>])/g, blank],
+  [/(?<=\w)(?<!\buse)<>|:(?=\s*[,>])(?<=[<,]\s*'?\w+:)/g, blank],
   [/::(?=<[^<>()]*>\s*[)=])(?<=\w:\s+\w+::)|::(?=<)(?<=->\s*\w+::)/g, blank],
   [/-(?=\d+(?:,\s*)?>)(?<=[<,]\s*-)/g, () => "0"],
 ];

@@ -1,7 +1,17 @@
+import { PatternReader } from "../../model/pattern-reader.ts";
+import { LONG_SOURCE } from "../syntax.ts";
+import { withinTimeLimit } from "../time-limit.ts";
+import { BLOCK_COMMENT } from "./block-comment.ts";
+
 /** A pattern, and what replaces a match. The replacement has the match's length. */
 export type Rewrite = [pattern: RegExp, replace: (match: string) => string];
 
-const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"{3,}|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'/g;
+const OPENER = /\/[/*]|["']/g;
+const COMMENTS_AND_STRINGS = [
+  /\/\/.*|"""[\s\S]*?"{3,}|'(?:[^'\\\n]|\\.)'/y,
+  /"(?:[^"\\\n]|\\.)*(?:"|(?<unclosed>))/y,
+  BLOCK_COMMENT,
+];
 
 export function blank(text: string): string {
   return " ".repeat(text.length);
@@ -19,11 +29,15 @@ export function asPlainName(word: string): string {
 export function rewritingCode(rewrites: readonly Rewrite[]): (source: string) => string {
   return (source) => {
     const lineComments: [start: number, end: number][] = [];
-    const code = source.replace(COMMENT_OR_STRING, (text, start: number) => {
-      if (text.startsWith("//")) lineComments.push([start, start + text.length]);
-      return text.replace(/[^\n]/g, text.startsWith("/") ? " " : '"');
+    let code = "";
+    new PatternReader(source).split(OPENER, COMMENTS_AND_STRINGS).forEach((text, index) => {
+      const isCode = index % 2 === 0;
+      if (!isCode && text.startsWith("//")) lineComments.push([code.length, code.length + text.length]);
+      code += isCode ? text : text.replace(/[^\n]/g, text.startsWith("/") ? " " : '"');
     });
-    const rewritten = rewrites.reduce((text, [pattern, replace]) => text.replace(pattern, replace), code);
+    const rewrite = (): string => rewrites.reduce((text, [pattern, replace]) => text.replace(pattern, replace), code);
+    // Some patterns read on to the end of the line from each keyword.
+    const rewritten = source.length < LONG_SOURCE ? rewrite() : withinTimeLimit(rewrite);
     if (rewritten === code) return source;
     const result = source.split("").map((unit, at) => (rewritten[at] === code[at] ? unit : rewritten[at]));
     for (const [start, end] of lineComments) {

@@ -25,9 +25,3 @@ export function finish(draft: Draft, source: string, parent?: SyntaxNode, depth 
   if (children) node.children = children.map((child) => finish(child, source, node, depth + 1));
   return node;
 }
-
-/** What a sticky pattern matches at an offset. */
-export function matchAt(pattern: RegExp, source: string, offset: number): string | undefined {
-  pattern.lastIndex = offset;
-  return pattern.exec(source)?.[0];
-}

@@ -1,4 +1,6 @@
-import { type Draft, matchAt } from "../shared/drafts.ts";
+import { PatternReader } from "../../model/pattern-reader.ts";
+import { BLOCK_COMMENT } from "../shared/block-comment.ts";
+import type { Draft } from "../shared/drafts.ts";
 import { ERROR, type Span } from "../syntax.ts";
 
 export interface SqlText {
@@ -13,24 +15,29 @@ export interface SqlText {
 
 const SPACE = /\s+/y;
 const LINE = /.*/y;
-const WORD = /[\p{L}_][\p{L}\p{M}\d_$]*|##?[\p{L}_][\p{L}\d_]*/uy;
+/** What follows a `$$` is no part of the word, and is read only as far as a delimiter may reach. */
+const WORD = /[\p{L}_](?:[\p{L}\p{M}\d_]+|\$(?!\$))*[\p{L}\p{M}\d_$]{0,64}|##?[\p{L}_][\p{L}\d_]*/uy;
 const STRING = /(?:[nbx]|u&|_\w+)?'[^']*(?:''[^']*)*'/iy;
 const ESCAPED_STRING = /(?:[enbx]|_\w+)?'[^'\\]*(?:(?:''|\\[\s\S])[^'\\]*)*'/iy;
 const QUOTED = /"[^"]*(?:""[^"]*)*"|`[^`]*(?:``[^`]*)*`/y;
-const ESCAPED_QUOTED = /"[^"\\]*(?:(?:""|\\[\s\S])[^"\\]*)*"/y;
+const ESCAPED_QUOTED = /"(?:[^"\\]*(?:(?:""|\\[\s\S])[^"\\]*)*"|(?<unclosed>[\s\S]*))/y;
 /** `[Order Lines]`, but not the subscript in `a[i]` or the list in `ARRAY [a]`. */
 const BRACKETED = /(?<![\w)\]"]|\barray\s{1,9})\[[\p{L}_#@][^[\]\n',]*\]/iuy;
 const DOLLAR_TAG = /\$(?:[\p{L}_][\p{L}\d_]*)?\$/uy;
 const BATCH_END = /go(?:[ \t]+\d+)?(?=[ \t]*;?[ \t]*(?:--.*)?$)|\/(?=[ \t]*$)(?<=;\s*\/)/imy;
 const DELIMITER = /delimiter[ \t]+[^\s'"]+(?=[ \t]*(?:--.*)?$)/imy;
 const CLIENT_COMMAND = /(?:\\[a-z!]|\.(?:read|mode|import|headers?|open)\s|:(?:r|setvar)\s|source\s+\S+\.sql).*/iy;
-const COPY_DATA = /(?<=\bfrom\s+stdin\b[^;]{0,200});[ \t]*\n(?:.*\n)*?\\\.$/imy;
+const COPY_DATA = /(?<=\bfrom\s+stdin\b[^;]{0,200});[ \t]*\n(?:(?:.*\n)*?\\\.$|(?<unclosed>(?:.*\n)*))/imy;
+const TEMPLATE_COMMENT = /\{#(?:[\s\S]*?#\}|(?<unclosed>[\s\S]*))/y;
 
 const SIMPLE_TOKENS: [type: string, pattern: RegExp][] = [
   ["number", /0x[\da-f]+\b|(?:\d+(?:\.(?!\.)\d*)?|(?<![\w.\])"`])\.\d+)(?:e[+-]?\d+)?\w*/iy],
   ["variable", /@@?[\p{L}\d_$#]+/uy],
   // A client or a template engine fills these in, and minds their case.
-  ["exact", /\{\{[\s\S]*?\}\}|\{%[\s\S]*?%\}|\$\{[^}\n]*\}|\$\(\w+\)|%\(\w+\)s|[$?]\d+|(?<![\w:]):[a-z_]\w*/iy],
+  ["exact", /\{\{(?:[\s\S]*?\}\}|(?<unclosed>[\s\S]*))/y],
+  ["exact", /\{%(?:[\s\S]*?%\}|(?<unclosed>[\s\S]*))/y],
+  ["exact", /\$\{[^}\n]*(?:\}|(?<unclosed>))/y],
+  ["exact", /\$\(\w+\)|%\(\w+\)s|[$?]\d+|(?<![\w:]):[a-z_]\w*/iy],
   [
     "symbol",
     /<=>|<->|->>|#>>|!~\*|-\|-|<<=|>>=|[<>!:+*/|&^%-]=|<>|=>|->|#>|::|\|\||&&|<<|>>|@>|<@(?!\w)|@@|~\*|!~|\?[|&]|\.\./y,
@@ -42,7 +49,10 @@ export class Tokenizer {
   private readonly tokens: Draft[] = [];
   private delimiter = ";";
   private inExecutableComment = false;
+  /** Where comments open that have more openers than closers after them. */
+  private readonly unbalancedComments = new Set<number>();
   private readonly source: string;
+  private readonly reader: PatternReader;
 
   constructor(
     private readonly text: SqlText,
@@ -50,6 +60,7 @@ export class Tokenizer {
     end: number,
   ) {
     this.source = text.source.slice(0, end);
+    this.reader = new PatternReader(this.source);
   }
 
   run(): Draft[] {
@@ -62,7 +73,7 @@ export class Tokenizer {
   }
 
   private match(pattern: RegExp): string | undefined {
-    return matchAt(pattern, this.source, this.at);
+    return this.reader.at(this.at, pattern);
   }
 
   private take(type: string, spelling: string | undefined, source = this.text.source): boolean {
@@ -92,7 +103,7 @@ export class Tokenizer {
     // MySQL reads `a--1` as a subtraction.
     const isDashes = pair === "--" && !(this.text.isMySql && this.match(/(?<=[\w)] ?)--[\w(]/y));
     if (isDashes || isHash) return this.take("comment", this.match(LINE));
-    if (pair === "{#") return this.take("comment", this.match(/\{#[\s\S]*?#\}/y));
+    if (pair === "{#") return this.take("comment", this.match(TEMPLATE_COMMENT));
     if (pair === "*/" && this.inExecutableComment) {
       this.inExecutableComment = false;
       return this.take("marker", pair);
@@ -103,18 +114,20 @@ export class Tokenizer {
       this.inExecutableComment = true;
       return true;
     }
-    return this.take("comment", this.nestedComment() ?? this.match(/\/\*[\s\S]*?\*\//y)) || this.unterminated();
+    return this.take("comment", this.nestedComment() ?? this.match(BLOCK_COMMENT)) || this.unterminated();
   }
 
   private nestedComment(): string | undefined {
-    if (this.text.isMySql) return undefined;
+    if (this.text.isMySql || this.unbalancedComments.has(this.at)) return undefined;
     const marks = /\/\*|\*\//g;
     marks.lastIndex = this.at;
-    let depth = 0;
+    const open: number[] = [];
     for (let mark = marks.exec(this.source); mark; mark = marks.exec(this.source)) {
-      depth += mark[0] === "/*" ? 1 : -1;
-      if (depth === 0) return this.source.slice(this.at, marks.lastIndex);
+      if (mark[0] === "/*") open.push(mark.index);
+      else open.pop();
+      if (open.length === 0) return this.source.slice(this.at, marks.lastIndex);
     }
+    for (const start of open) this.unbalancedComments.add(start);
     return undefined;
   }
 

@@ -1,5 +1,5 @@
-import { lastUpTo } from "../../describe.ts";
 import { type SyntaxNode, walk } from "../../syntax.ts";
+import { openConditions } from "../open-conditions.ts";
 import { directiveName } from "./pieces.ts";
 
 export function directivesOf(root: SyntaxNode): SyntaxNode[] {
@@ -16,14 +16,6 @@ export function conditionFinder(
   directives: readonly SyntaxNode[],
   guard?: SyntaxNode,
 ): (node: SyntaxNode) => SyntaxNode[] {
-  const open: SyntaxNode[][] = [];
-  const states = directives.map((directive) => {
-    const name = directiveName(directive);
-    if (name.startsWith("if")) open.push(directive === guard ? [] : [directive]);
-    else if (name.startsWith("el")) open.at(-1)?.push(directive);
-    else if (name === "endif") open.pop();
-    return open.flat();
-  });
-  const starts = directives.map(({ start }) => start);
-  return (node) => states[lastUpTo(starts, node.start - 1)] ?? [];
+  const conditionsAt = openConditions(directives, directiveName);
+  return (node) => conditionsAt(node.start - 1).filter((directive) => directive !== guard);
 }

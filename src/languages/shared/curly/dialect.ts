@@ -4,7 +4,7 @@ import type { Piece } from "./pieces.ts";
 /** What the parser needs to know about one language. Its regular expressions are sticky. */
 export interface Dialect {
   keywords: ReadonlySet<string>;
-  comment: RegExp;
+  lineComment: RegExp;
   /** The start of a comment is an operator too, so this must match an unclosed `/*` as one token. */
   operator: RegExp;
   number: RegExp;

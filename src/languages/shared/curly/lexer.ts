@@ -1,4 +1,6 @@
+import { PatternReader } from "../../../model/pattern-reader.ts";
 import type { Span } from "../../syntax.ts";
+import { BLOCK_COMMENT } from "../block-comment.ts";
 import type { Dialect } from "./dialect.ts";
 import { type Piece, wrap } from "./pieces.ts";
 
@@ -14,11 +16,14 @@ const UNCLOSED = new Set(['"', "'", "/*"]);
 export class Lexer {
   position = 0;
   readonly comments: Span[] = [];
+  private readonly reader: PatternReader;
 
   constructor(
     readonly source: string,
     private readonly dialect: Dialect,
-  ) {}
+  ) {
+    this.reader = new PatternReader(source);
+  }
 
   readAll(): Piece[] {
     const tokens: Piece[] = [];
@@ -36,8 +41,12 @@ export class Lexer {
 
   /** Reads a token of this type, if the pattern matches here. */
   match(pattern: RegExp, type: string): Piece | undefined {
-    pattern.lastIndex = this.position;
-    return pattern.test(this.source) ? this.takeUntil(pattern.lastIndex, type) : undefined;
+    const text = this.peek(pattern);
+    return text === undefined ? undefined : this.takeUntil(this.position + text.length, type);
+  }
+
+  peek(pattern: RegExp): string | undefined {
+    return this.reader.at(this.position, pattern);
   }
 
   takeUntil(end: number, type: string): Piece {
@@ -48,7 +57,7 @@ export class Lexer {
 
   private skip(space: RegExp): void {
     do this.match(space, "");
-    while (this.skipComment(this.dialect.comment));
+    while (this.skipComment(this.dialect.lineComment) || this.skipComment(BLOCK_COMMENT));
   }
 
   private skipComment(pattern: RegExp): boolean {
