@@ -150,6 +150,8 @@ export interface ModuleSystem {
   siblings?(file: string, project: Project): readonly string[];
   /** A module below another that needs no declaration: a Python package's submodule. */
   child?(parent: ModulePlace, name: string, project: Project): ModulePlace[];
+  /** Every name that `child` may find. */
+  childNames?(parent: ModulePlace, project: Project): Iterable<string>;
   /** A first name that is neither declared nor imported: Rust's `crate`, `super` and crate names. */
   root?(name: string, from: ModulePlace, project: Project): ModulePlace[];
 }

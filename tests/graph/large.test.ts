@@ -45,6 +45,53 @@ test("a name is found behind an index of many wildcards, wherever it comes from"
   ]);
 });
 
+test("Python's many wildcards bring in names, submodules and what they import in turn", async () => {
+  const edges = await edgesOf({
+    ...filesOf(20, (n) => [`lib/m${n}.py`, `def f${n}(): pass\n`]),
+    "lib/m1.py": "from .below import *\nfrom . import *\n",
+    "lib/below.py": "def deep(): pass\n",
+    "lib/pkg/__init__.py": "",
+    "lib/pkg/sub/tool.py": "def run(): pass\n",
+    "lib/__init__.py": [...upTo(20).map((n) => `m${n}`), "pkg"].map((name) => `from .${name} import *\n`).join(""),
+    "app.py": "from lib import *\ndef main():\n    f19(); deep(); sub.tool.run(); none()\n",
+  });
+  expect(edges.filter((edge) => edge.startsWith("app.py#main"))).toEqual([
+    "app.py#main calls lib/below.py#deep",
+    "app.py#main calls lib/m19.py#f19",
+    "app.py#main calls lib/pkg/sub/tool.py#run",
+  ]);
+});
+
+test.each([
+  ["from the crate", "crate::m1::inner"],
+  ["through another wildcard", "inner"],
+])("Rust's many wildcards bring in names, with a path %s", async (_, inner) => {
+  const edges = await edgesOf({
+    ...filesOf(20, (n) => [`src/m${n}.rs`, `use super::*;\nuse std::io::*;\npub fn f${n}() {}`]),
+    "src/m1.rs": "pub mod inner { pub fn deep() {} }",
+    "src/lib.rs": `${upTo(20)
+      .map((n) => `mod m${n};\npub use crate::m${n}::*;\n`)
+      .join("")}use ${inner}::*;\nfn main() { f19(); deep(); none(); }`,
+  });
+  expect(edges.filter((edge) => edge.startsWith("src/lib.rs#main"))).toEqual([
+    "src/lib.rs#main calls src/m1.rs#inner.deep",
+    "src/lib.rs#main calls src/m19.rs#f19",
+  ]);
+});
+
+test("among many Rust types with one name, each has only its own methods", async () => {
+  const edges = await edgesOf({
+    ...filesOf(20, (n) => [`src/t${n}.rs`, "pub struct Config;\nfn main() { Config::load(); }"]),
+    ...filesOf(19, (n) => [`src/i${n}.rs`, `use crate::t${n}::Config;\nimpl Config { pub fn load() {} }`]),
+    "src/lib.rs": upTo(20)
+      .map((n) => `mod t${n};\nmod i${n};\n`)
+      .join(""),
+  });
+  expect(edges.filter((edge) => /^src\/t(7|19).rs#main calls/.test(edge))).toEqual([
+    "src/t7.rs#main calls src/i7.rs#Config.load",
+  ]);
+});
+
 test("impact finds the callers of many symbols, and tells namesakes apart", async () => {
   const repo = await Repo.with({
     ...filesOf(70, (n) => [`a${n}.py`, `def only${n}(): pass\ndef run(): pass\n`]),

@@ -19,8 +19,7 @@ export function edgesTo(resolver: Resolver, target: SymbolRef): Edge[] {
   const names = new Set([ownName(target.symbol)]);
   const exporters = new Set([target.path]);
   const follow = (aliases: readonly Alias[]): void => {
-    for (const { path, local, symbol } of aliases) {
-      if (symbol !== target.symbol) continue;
+    for (const { path, local } of aliases) {
       names.add(local);
       if (local === DEFAULT) exporters.add(path);
     }
@@ -32,7 +31,7 @@ export function edgesTo(resolver: Resolver, target: SymbolRef): Edge[] {
     for (const exporter of names.has(DEFAULT) ? exporters : []) {
       if (followed.has(exporter)) continue;
       followed.add(exporter);
-      for (const path of importersOf(resolver, exporter)) follow(aliasesIn(resolver, path).get(DEFAULT) ?? []);
+      for (const path of importersOf(resolver, exporter)) follow(defaultsIn(resolver, path).get(target.symbol) ?? []);
     }
   }
   const edges = [...names].flatMap((name) => edgesThrough(resolver, name).get(idOf(target)) ?? []);
@@ -67,6 +66,12 @@ function aliasesIn(resolver: Resolver, path: string): Map<string, Alias[]> {
     }
     return aliases;
   });
+}
+
+function defaultsIn(resolver: Resolver, path: string): Map<SymbolFacts | undefined, Alias[]> {
+  return derived(resolver, `defaults in ${path}`, () =>
+    groupBy(aliasesIn(resolver, path).get(DEFAULT) ?? [], ({ symbol }) => symbol),
+  );
 }
 
 function aliasesOf(resolver: Resolver, name: string): Map<SymbolFacts | undefined, Alias[]> {

@@ -5,8 +5,8 @@ import { derived, remembered } from "../../model/memo.ts";
 import { groupBy } from "../../model/order.ts";
 import { folderOf, joinPath } from "../../model/paths.ts";
 import { Answers } from "./answers.ts";
-import { wildcardsFor } from "./barrels.ts";
-import { type CodeBase, findSymbol, membersNamed, type SymbolRef } from "./code-base.ts";
+import { Barrel } from "./barrels.ts";
+import { type CodeBase, findSymbol, membersNamed, type SymbolEntry, type SymbolRef } from "./code-base.ts";
 
 /** What a name stands for. */
 export type Meaning =
@@ -20,13 +20,26 @@ export type Meaning =
 const WILDCARD = "*";
 /** With more files than this in a package, asking the index is cheaper than loading each. */
 const FEW_FILES = 3;
+/** A list of wildcards or of namesakes that is no longer than this is searched, and gets no table. */
+const SHORT_LIST = 16;
+
+/** What is known about each long list. */
+interface Tables {
+  /** Undefined while it is being made, and if it cannot be. */
+  made: Map<object, unknown>;
+  /** For each barrel that is being made, the names that were wanted from it meanwhile. */
+  wanted: Map<object, Set<string>>;
+}
 
 /** Looks names up by the rules of scope, import and inheritance. It never guesses. */
 export class Scopes {
   private readonly modules = new Map<ImportFacts, readonly ModulePlace[]>();
   private readonly answers = new Answers<Meaning>();
 
-  constructor(private readonly code: CodeBase) {}
+  constructor(
+    private readonly code: CodeBase,
+    private readonly tables: Tables = { made: new Map(), wanted: new Map() },
+  ) {}
 
   /** A first name, as seen from inside the symbol `scope`. */
   lookup(file: string, scope: string, name: string): Meaning | undefined {
@@ -179,7 +192,8 @@ export class Scopes {
     }
     let unexposed: Meaning | undefined;
     const wildcards = byName.get(WILDCARD) ?? [];
-    for (const declaration of wildcardsFor(this.code, file, wildcards, name).filter(isVisible)) {
+    for (const declaration of this.wildcardsFor(file, wildcards, name)) {
+      if (!isVisible(declaration)) continue;
       const source = this.answers.once("all", file, scope, `${declaration.module}\0${declaration.path}`, () =>
         this.imported(file, declaration),
       );
@@ -189,6 +203,32 @@ export class Scopes {
       unexposed ??= found;
     }
     return unexposed;
+  }
+
+  private wildcardsFor(file: string, wildcards: readonly ImportFacts[], name: string): Iterable<ImportFacts> {
+    // Where names are guessed, each file includes most of the others.
+    if (wildcards.length <= SHORT_LIST || !languageOf(file)?.modules.exact) return wildcards;
+    const { wanted } = this.tables;
+    if (wanted.get(wildcards)?.add(name)) return [];
+    const barrel = this.tableOf(wildcards, (scopes) => {
+      const names = new Set<string>();
+      wanted.set(wildcards, names);
+      const made = new Barrel(this.code, scopes, file, wildcards);
+      wanted.delete(wildcards);
+      // It was made as if the wildcards brought in none of the names that their own paths start with.
+      return [...names].every((each) => made.wildcardsFor(each).next().done) ? made : undefined;
+    });
+    return barrel?.wildcardsFor(name) ?? wildcards;
+  }
+
+  /** A table is made apart from the search under way, whose answers may hold only for that search. */
+  private tableOf<Table>(list: object, make: (scopes: Scopes) => Table): Table | undefined {
+    const { made } = this.tables;
+    if (!made.has(list)) {
+      made.set(list, undefined);
+      made.set(list, make(new Scopes(this.code, this.tables)));
+    }
+    return made.get(list) as Table | undefined;
   }
 
   private inPlaces(places: readonly ModulePlace[], name: string): Meaning | undefined {
@@ -250,13 +290,24 @@ export class Scopes {
         ? (derived(members, "by folder", () => groupBy(members, ({ path }) => folderOf(path))).get(
             folderOf(type.path),
           ) ?? [])
-        : members;
+        : exact
+          ? this.perhapsOf(type, members)
+          : members;
     const entry = nearby.find(
       ({ path, owner }) =>
         familyOf(path) === familyOf(type.path) &&
         (!exact || siblings !== undefined || this.ownerOf(path, owner)?.symbol === type.symbol),
     );
     return entry && this.declared(entry.path, entry.owner, name);
+  }
+
+  /** Those of some members that may belong to a type, when thousands of types have its name. */
+  private perhapsOf(type: SymbolRef, members: readonly SymbolEntry[]): readonly SymbolEntry[] {
+    if (members.length <= SHORT_LIST) return members;
+    const byOwner = this.tableOf(members, (scopes) =>
+      groupBy(members, ({ path, owner }) => scopes.ownerOf(path, owner)?.symbol),
+    );
+    return byOwner ? (byOwner.get(type.symbol) ?? []) : members;
   }
 
   private moduleAround(file: string, innermost: string): ModulePlace {

@@ -103,6 +103,21 @@ function firstModuleAt(
   return undefined;
 }
 
+/** For each folder, the modules and folders in it. */
+function namesByFolder(project: Project): Map<string, Set<string>> {
+  const names = new Map<string, Set<string>>();
+  for (const file of project.paths()) {
+    if (!/\.pyi?$/.test(file)) continue;
+    for (let path = file.replace(/\.pyi?$/, ""); path !== ""; path = folderOf(path))
+      remembered(names, folderOf(path), () => new Set()).add(baseNameOf(path));
+  }
+  return names;
+}
+
+function isPackageFile(file: string): boolean {
+  return baseNameOf(file).startsWith("__init__.");
+}
+
 export const modules: ModuleSystem = {
   exact: true,
   resolve(module, { file }, project) {
@@ -113,6 +128,7 @@ export const modules: ModuleSystem = {
     const far = (): string[] => project.memo("python:roots", () => rootsByModule(project)).get(joinPath(path)) ?? [];
     return firstModuleAt(path, near, file, project) ?? firstModuleAt(path, far(), file, project) ?? [];
   },
-  child: ({ file }, name, project) =>
-    baseNameOf(file).startsWith("__init__.") ? moduleAt(joinPath(folderOf(file), name), project) : [],
+  child: ({ file }, name, project) => (isPackageFile(file) ? moduleAt(joinPath(folderOf(file), name), project) : []),
+  childNames: ({ file }, project) =>
+    isPackageFile(file) ? (project.memo("python:names", () => namesByFolder(project)).get(folderOf(file)) ?? []) : [],
 };

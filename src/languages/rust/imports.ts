@@ -1,3 +1,4 @@
+import { derived } from "../../model/memo.ts";
 import type { ImportDeclaration } from "../language.ts";
 import { SyntaxNode, walk } from "../syntax.ts";
 import { attributeName, isStandardMacro, withAttributes } from "./attributes.ts";
@@ -46,7 +47,8 @@ function usedNames(item: SyntaxNode): ImportDeclaration[] {
 
 function declaredModule(node: SyntaxNode): ImportDeclaration {
   const local = node.child("name")?.text ?? "";
-  const attributes = withAttributes(node.parent?.children ?? []).find(([item]) => item === node)?.[1] ?? [];
+  const items = node.parent?.children ?? [];
+  const attributes = derived(items, "attributes", () => new Map(withAttributes(items))).get(node) ?? [];
   const path = attributes.find((attribute) => attributeName(attribute) === "path");
   const file = path?.ofType("attribute")?.ofType("string_literal")?.text.slice(1, -1);
   return { node, module: file ? `./${file}` : local, path: [], local };

@@ -7,17 +7,21 @@ const OWNS_ITS_FOLDER = /(^|\/)(mod|lib|main)\.rs$/;
 const CRATE_ROOT = /(^|\/)(lib|main)\.rs$/;
 const MACRO_MODULE = /#\[macro_use\]\s*(?:#\[[^\]]*\]\s*)*(?:pub(?:\([^)]*\))?\s+)?mod\s+(\w+)\s*;/g;
 
-function modulesDeclaredIn(file: string, project: Project): Set<string | undefined> {
+function modulesDeclaredIn(file: string, project: Project): Set<string> {
   return project.memo(
     `rust:modules:${file}`,
     () =>
-      new Set([...(project.read(file) ?? "").matchAll(/\bmod\s+(?:r#)?([\p{L}\w]+)\s*;/gu)].map((match) => match[1])),
+      new Set(
+        [...(project.read(file) ?? "").matchAll(/\bmod\s+(?:r#)?([\p{L}\w]+)\s*;/gu)].map(
+          (match) => match[1] as string,
+        ),
+      ),
   );
 }
 
 function declarersIn(folder: string, name: string, project: Project): string[] {
   const byName = project.memo(`rust:declarers:${folder}`, () => {
-    const declarers = new Map<string | undefined, string[]>();
+    const declarers = new Map<string, string[]>();
     for (const file of project.filesIn(folder).filter((each) => each.endsWith(".rs")))
       for (const declared of modulesDeclaredIn(file, project)) remembered(declarers, declared, () => []).push(file);
     return declarers;
@@ -100,6 +104,7 @@ function placesOf(file: string | undefined): ModulePlace[] {
 export const modules: ModuleSystem = {
   exact: true,
   child,
+  childNames: ({ file }, project) => [...modulesDeclaredIn(file, project)].flatMap((name) => [name, `r#${name}`]),
   resolve(module, from, project) {
     if (module.endsWith("!")) return placesOf(macroFiles(from.file, project).get(module.slice(0, -1)));
     if (!module.startsWith("./")) return child(from, module, project);

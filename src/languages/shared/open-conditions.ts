@@ -25,7 +25,8 @@ export function openConditions(
   const starts = directives.map(({ start }) => start);
   return (offset) => {
     const lines: SyntaxNode[] = [];
-    for (let branch = branches[lastUpTo(starts, offset)]; branch; branch = branch.previous) lines.push(branch.directive);
+    for (let branch = branches[lastUpTo(starts, offset)]; branch; branch = branch.previous)
+      lines.push(branch.directive);
     return lines.reverse();
   };
 }
