@@ -27,10 +27,23 @@ function processTable(): ProcessRow[] {
   // Slim containers have no `ps`.
   const pids = (ifPossible(() => fs.readdirSync("/proc")) ?? []).filter((name) => /^\d+$/.test(name));
   return pids.map((pid) => {
-    const stat = ifPossible(() => fs.readFileSync(`/proc/${pid}/stat`, "latin1")) ?? "";
+    const stat = ifPossible(() => startOf(`/proc/${pid}/stat`)) ?? "";
     const [, parent, group, session] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
     return row([pid, parent, group, session]);
   });
+}
+
+/** Room for a process's id and name, and the fields that follow them. */
+const statBytes = Buffer.allocUnsafe(256);
+
+/** `readFileSync` takes a new buffer of 64 KiB for each file of /proc, and reads it twice. */
+function startOf(path: string): string {
+  const descriptor = fs.openSync(path, "r");
+  try {
+    return statBytes.toString("latin1", 0, fs.readSync(descriptor, statBytes));
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
 
 /** The watchdog of a trueup among the descendants is spared: it cleans up after that one, and then ends. */
