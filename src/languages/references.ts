@@ -172,7 +172,11 @@ class ReferenceFinder {
   }
 
   private visitOthers(node: SyntaxNode, scope: Scope | undefined, first?: SyntaxNode, second?: SyntaxNode): void {
-    for (const child of node.children) if (child !== first && child !== second) this.visit(child, scope);
+    const { children } = node;
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as SyntaxNode;
+      if (child.named && child !== first && child !== second) this.visit(child, scope);
+    }
   }
 }
 

@@ -90,7 +90,8 @@ export interface SyntaxTree {
 /** Visits `node` and what is below it, in source order. Return false to skip a node's children. */
 export function walk(node: SyntaxNode, visit: (node: SyntaxNode) => unknown): void {
   if (visit(node) === false) return;
-  for (const child of node.children) walk(child, visit);
+  const { children } = node;
+  for (let index = 0; index < children.length; index++) walk(children[index] as SyntaxNode, visit);
 }
 
 /** A file that is refused as a whole, because parsing it would take too long or overflow the stack. */

@@ -24,6 +24,8 @@ export const EXPAND_AFTER_CHARACTERS = 200_000;
 
 /** Fits tree-sitter's input buffer of 10 KiB, in UTF-16. */
 const CHUNK_LENGTH = 4096;
+/** Of 64 KiB each. Those never touched cost nothing, and growing makes V8 discard the code that reads the trees. */
+const FIRST_PAGES = { short: 128, long: 2048 };
 
 let runtime: Runtime | undefined;
 /** What the parser's callbacks work on. */
@@ -46,22 +48,14 @@ export function stopOptimising(): void {
   setEngineFlag("--no-wasm-dynamic-tiering", "--wasm-dynamic-tiering");
 }
 
-/** Optimising the tree walks in these ways takes a core from the workers for longer than it saves. */
-const LESS_EAGER_OPTIMISER = [
-  "--max-inlined-bytecode-size-cumulative=150",
-  "--no-turbo-inline-array-builtins",
-  "--no-turbo-loop-peeling",
-];
-
 /**
  * Loads tree-sitter itself. Optimising it saves a sixth of a long run and would triple a short one. For a long run,
- * call this before starting workers, which then share its compiled code.
+ * call this before workers parse, which then share its compiled code.
  */
 export function startRuntime(run: "short" | "long" = "short"): Runtime {
   if (runtime) return runtime;
   if (run === "short") stopOptimising();
-  else for (const flag of LESS_EAGER_OPTIMISER) setEngineFlag(flag);
-  runtime = new WasmProgram(readFileSync(assetPath("grammars/web-tree-sitter.wasm")), run === "short" ? 128 : 512, {
+  runtime = new WasmProgram(readFileSync(assetPath("grammars/web-tree-sitter.wasm")), FIRST_PAGES[run], {
     tree_sitter_parse_callback: (buffer, offset, _row, _column, length) => copyChunk(offset, buffer, length),
     tree_sitter_progress_callback: () => Date.now() > parsing.deadline,
     tree_sitter_query_progress_callback: () => false,
@@ -104,7 +98,7 @@ async function load(grammar: Grammar): Promise<(source: string) => SyntaxTree> {
 function copyChunk(offset: number, buffer: number, lengthAddress: number): void {
   const { text } = parsing;
   const end = offset + CHUNK_LENGTH;
-  const chunk = text.slice(offset, (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
+  const chunk = text.slice(offset, end < text.length && (text.codePointAt(end - 1) ?? 0) > 0xffff ? end + 1 : end);
   const heap = Buffer.from(startRuntime().memory.buffer);
   heap.write(chunk, buffer, "utf16le");
   heap.writeUInt32LE(chunk.length, lengthAddress);

@@ -15,7 +15,9 @@ export function imports(root: SyntaxNode): ImportDeclaration[] {
   const recorded = new Set<SyntaxNode>();
   walk(root, (node) => {
     if (!node.named || recorded.has(node)) return false;
-    for (const declaration of declaredBy(node)) {
+    const declarations = declaredBy(node);
+    if (!declarations) return true;
+    for (const declaration of declarations) {
       found.push(declaration);
       recorded.add(declaration.node);
     }
@@ -24,7 +26,7 @@ export function imports(root: SyntaxNode): ImportDeclaration[] {
   return found;
 }
 
-function declaredBy(node: SyntaxNode): ImportDeclaration[] {
+function declaredBy(node: SyntaxNode): ImportDeclaration[] | undefined {
   switch (node.type) {
     case "import_statement":
       return imported(node);
@@ -46,10 +48,10 @@ function declaredBy(node: SyntaxNode): ImportDeclaration[] {
     case "identifier":
     case "type_identifier": {
       const module = importTypeModule(node.text);
-      return module === undefined ? [] : [{ node, module, path: [], local: node.text, private: true }];
+      return module === undefined ? undefined : [{ node, module, path: [], local: node.text, private: true }];
     }
     default:
-      return [];
+      return undefined;
   }
 }
 

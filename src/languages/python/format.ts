@@ -17,7 +17,8 @@ function docStringText(body: SyntaxNode): string | undefined {
   if (!first || (body.parent && !DOCUMENTED.has(body.parent.type))) return undefined;
   const only = first.type === "expression_statement" && first.children.length === 1 ? first.children[0] : first;
   const expression = withoutParentheses(only as SyntaxNode);
-  const values = (expression.type === "concatenated_string" ? expression.children : [expression]).map(plainValue);
+  if (expression.type !== "concatenated_string") return plainValue(expression);
+  const values = expression.children.map(plainValue);
   return values.includes(undefined) ? undefined : values.join("");
 }
 

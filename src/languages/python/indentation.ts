@@ -1,6 +1,12 @@
+import { remembered } from "../../model/memo.ts";
 import { type Span, type SyntaxNode, type SyntaxTree, walk } from "../syntax.ts";
 
 const HOLDS_STATEMENTS = /^(module|block)$|_(statement|clause|definition)$/;
+const answers = new Map<string, boolean>();
+
+export function holdsStatements(type: string): boolean {
+  return answers.get(type) ?? remembered(answers, type, () => HOLDS_STATEMENTS.test(type));
+}
 
 /** The grammar accepts an empty block and a misaligned statement, which Python refuses. */
 export function indentationErrors(tree: SyntaxTree): Span[] {
@@ -8,7 +14,7 @@ export function indentationErrors(tree: SyntaxTree): Span[] {
   walk(tree.root, (node) => {
     if (node.type === "block" && node.children.length === 0) errors.push({ start: node.start, end: node.start });
     if (node.type === "block" || node.type === "module") errors.push(...misaligned(node));
-    return node.named && HOLDS_STATEMENTS.test(node.type);
+    return node.named && holdsStatements(node.type);
   });
   return errors;
 }

@@ -1,17 +1,20 @@
 import { remembered } from "../../model/memo.ts";
 import { baseNameOf, folderOf, foldersAbove, joinPath } from "../../model/paths.ts";
 import type { ImportDeclaration, ModulePlace, ModuleSystem, Project } from "../language.ts";
-import { type SyntaxNode, walk } from "../syntax.ts";
-
-const HOLDS_STATEMENTS = /^(module|block|ERROR)$|_(statement|clause|definition)$/;
+import { ERROR, type SyntaxNode, walk } from "../syntax.ts";
+import { holdsStatements } from "./indentation.ts";
 
 export function imports(root: SyntaxNode): ImportDeclaration[] {
   const found: ImportDeclaration[] = [];
+  let keyword = -1;
   walk(root, (node) => {
+    // Most of a file holds no import, and its text says so more quickly than its tree.
+    if (keyword < node.start) keyword = (root.source.indexOf("import", node.start) + 1 || Infinity) - 1;
+    if (keyword >= node.end) return false;
     if (node.type === "import_statement")
       found.push(...node.childrenIn("name").flatMap((name) => importedModule(node, name)));
     else if (node.type === "import_from_statement") found.push(...importedNames(node));
-    return node.named && HOLDS_STATEMENTS.test(node.type);
+    return node.named && (node.type === ERROR || holdsStatements(node.type));
   });
   return found;
 }

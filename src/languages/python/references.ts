@@ -23,7 +23,8 @@ export function boundNames(target: SyntaxNode | undefined): SyntaxNode[] {
 
 /** `Cart` for the annotations `Cart`, `Cart | None` and `Optional[Cart]`. */
 export function annotatedType(annotation: SyntaxNode | undefined): NamePath | undefined {
-  const name = /^["']?(?:Optional\[)?([\p{L}\w.]+)\]?(?:\s*\|\s*None)?["']?$/u.exec(annotation?.text ?? "")?.[1];
+  if (!annotation) return undefined;
+  const name = /^["']?(?:Optional\[)?([\p{L}\w.]+)\]?(?:\s*\|\s*None)?["']?$/u.exec(annotation.text)?.[1];
   return name?.split(".");
 }
 
@@ -58,14 +59,15 @@ function isMethod(definition: SyntaxNode | undefined): boolean {
 }
 
 function localsIn(target: SyntaxNode | undefined, type?: NamePath): Local[] {
-  const names = boundNames(target).filter((name) => !isDeclaredGlobal(name));
-  return names.map((name) => ({ name, type: target?.type === "identifier" ? type : undefined }));
+  if (target?.type === "identifier") return isDeclaredGlobal(target) ? [] : [{ name: target, type }];
+  return boundNames(target).flatMap((name) => localsIn(name));
 }
 
 function isDeclaredGlobal(name: SyntaxNode): boolean {
   for (let node = name.parent; node && node.type !== "function_definition"; node = node.parent) {
     if (node.type !== "block") continue;
-    for (const statement of node.children) {
+    for (let index = 0; index < node.children.length; index++) {
+      const statement = node.children[index] as SyntaxNode;
       if (statement.type === "global_statement" && statement.children.some((child) => child.text === name.text))
         return true;
     }

@@ -17,11 +17,12 @@ const SIMPLE_ESCAPES: Record<string, string> = {
 const ESCAPE = /\\(?:([0-7]{1,3})|x(\p{AHex}{2})|u(\p{AHex}{4})|U(\p{AHex}{8})|N\{([^}]*)\}|([\s\S]))/gu;
 
 function prefixOf(string: SyntaxNode): string {
-  return (string.children[0]?.text ?? "").replace(/['"]/g, "").toLowerCase();
+  const opening = string.children[0]?.text ?? "";
+  return opening === '"' || opening === '"""' ? "" : opening.replace(/['"]/g, "").toLowerCase();
 }
 
 function decoded(text: string, prefix: string): string {
-  const braced = /[ft]/.test(prefix) ? text.replaceAll("{{", "{").replaceAll("}}", "}") : text;
+  const braced = prefix !== "" && /[ft]/.test(prefix) ? text.replaceAll("{{", "{").replaceAll("}}", "}") : text;
   if (prefix.includes("r") || !braced.includes("\\")) return braced;
   const isBytes = prefix.includes("b");
   return braced.replace(
@@ -41,20 +42,23 @@ function decoded(text: string, prefix: string): string {
 
 /** The text of a string that is neither bytes nor interpolated. */
 export function plainValue(string: SyntaxNode): string | undefined {
+  if (string.type !== "string") return undefined;
   const prefix = prefixOf(string);
-  if (string.type !== "string" || /[bft]/.test(prefix)) return undefined;
+  if (/[bft]/.test(prefix)) return undefined;
   return decoded(string.source.slice(string.children[0]?.end, string.children.at(-1)?.start), prefix);
 }
 
 /** Adjacent literals are written as the one value that they make, since formatters join them. */
 export function writeStrings(strings: readonly SyntaxNode[], out: TokenWriter): void {
-  const prefixes = strings.map(prefixOf).join("");
+  let prefixes = "";
+  for (const string of strings) prefixes += prefixOf(string);
   out.open(prefixes.includes("b") ? "bytes" : prefixes.includes("t") ? "template" : "string");
   let pending = "";
   for (const string of strings) {
     const prefix = prefixOf(string);
     let from = string.children[0]?.end;
-    for (const interpolation of string.allOfType("interpolation")) {
+    for (const interpolation of string.children) {
+      if (interpolation.type !== "interpolation") continue;
       out.string(pending + decoded(string.source.slice(from, interpolation.start), prefix));
       pending = "";
       // `{a = }` prints its own source, spaces included.

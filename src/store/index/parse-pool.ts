@@ -1,37 +1,55 @@
 import type { Worker } from "node:worker_threads";
+import { languageOf } from "../../languages/registry.ts";
+import { groupBy } from "../../model/order.ts";
 import { assetPath } from "../../system/assets.ts";
-import { type FileRecord, type IndexJob, recordOf } from "./file-record.ts";
+import { setEngineFlag } from "../../system/engine-flags.ts";
+import type { FileRecord, IndexJob } from "./file-record.ts";
+import { claim, type ParsedBatch, parseBatch, type SharedWork } from "./shared-work.ts";
 
 /** A thread takes about as long to start and warm up as this much source takes to parse. */
 const BYTES_PER_THREAD = 600_000;
 const MAX_THREADS = 8;
 const BATCH_BYTES = 60_000;
-/** A worker keeps batches in hand, so that it does not idle while this thread parses or writes. */
-const BATCHES_IN_FLIGHT = 8;
+const HUGE_BYTES = 200_000;
+
+/** Optimising the tree walks in these ways takes a core from the workers for longer than it saves. */
+const LESS_EAGER_OPTIMISER = [
+  "--max-inlined-bytecode-size-cumulative=150",
+  "--no-turbo-inline-array-builtins",
+  "--no-turbo-loop-peeling",
+];
+const HARMFUL_TO_WALKS = [
+  // A large file's tree outlives a collection, after which V8 would make every tree in the old generation.
+  "allocation-site-pretenuring",
+  // A recursive function that was once optimised in mid-loop can stay unoptimised at its entry for good.
+  "use-osr",
+];
 
 /** Parses on this thread, and on workers too if there is enough to do. Records arrive in no fixed order. */
 export async function parseAll(jobs: readonly IndexJob[], receive: (records: FileRecord[]) => void): Promise<void> {
   const batches = inBatches(jobs);
-  const bytes = jobs.reduce((sum, job) => sum + job.bytes, 0);
-  const workers = await startWorkers(Math.min(Math.floor(bytes / BYTES_PER_THREAD), MAX_THREADS));
-  const arrived: FileRecord[][] = [];
-  const finished = Promise.all(workers.map((worker) => feed(worker, batches, arrived)));
-  const drain = async (): Promise<void> => {
-    for (let batch = batches.shift(); batch; batch = batches.shift()) {
-      const records: FileRecord[] = [];
-      for (const job of batch) records.push(await recordOf(job));
-      receive([records, ...arrived.splice(0)].flat());
-      if (workers.length > 0) await new Promise(setImmediate);
-    }
+  const workers = await startWorkers(Math.min(Math.floor(bytesOf(jobs) / BYTES_PER_THREAD), MAX_THREADS));
+  const work: SharedWork = { batches, claims: new Uint8Array(new SharedArrayBuffer(batches.length)) };
+  const unfinished = new Set(batches.keys());
+  const arrived: ParsedBatch[] = [];
+  const finished = Promise.all(workers.map((worker) => share(work, worker, arrived)));
+  const handOver = (): void => {
+    for (const { place, records } of arrived.splice(0)) if (unfinished.delete(place)) receive(records);
   };
   try {
-    await drain();
+    for (const place of batches.keys()) {
+      if (!claim(work, place)) continue;
+      arrived.push(await parseBatch(work, place));
+      if (workers.length > 0) await new Promise(setImmediate);
+      handOver();
+    }
     await finished;
-    // Whatever a failed worker handed back.
-    await drain();
-    receive(arrived.flat());
+    handOver();
+    // What a worker took and then failed on.
+    for (const place of unfinished) receive((await parseBatch(work, place)).records);
   } finally {
     for (const worker of workers) void worker.terminate();
+    if (workers.length > 0) for (const feature of HARMFUL_TO_WALKS) setEngineFlag(`--${feature}`);
   }
 }
 
@@ -42,16 +60,35 @@ async function startWorkers(usefulThreads: number): Promise<Worker[]> {
     import("node:worker_threads"),
     import("../../languages/tree-sitter.ts"),
   ]);
-  startRuntime("long");
   const length = Math.min(usefulThreads, os.availableParallelism()) - 1;
-  return Array.from({ length }, () => new threads.Worker(assetPath("workers/parse.js"), { execArgv: [] }));
+  const workers = Array.from({ length }, () => new threads.Worker(assetPath("workers/parse.js"), { execArgv: [] }));
+  // The workers go first: once V8's flags have changed, they must compile Node's own modules from source.
+  for (const flag of LESS_EAGER_OPTIMISER) setEngineFlag(flag);
+  if (length > 0) for (const feature of HARMFUL_TO_WALKS) setEngineFlag(`--no-${feature}`);
+  startRuntime("long");
+  return workers;
 }
 
-/** Largest first. Workers take from the other end, so only this thread grows to the memory that a huge file needs. */
+/**
+ * Workers take from the end and this thread from the start. So only this thread grows to the memory that a huge file
+ * needs, and only it loads and warms up the code for the languages that there is little of.
+ */
+function inOrder(jobs: readonly IndexJob[]): IndexJob[] {
+  const bySize = [...jobs].sort((a, b) => b.bytes - a.bytes);
+  const groups = groupBy(bySize, ({ path, bytes }) => (bytes >= HUGE_BYTES ? undefined : languageOf(path)));
+  const huge = groups.get(undefined) ?? [];
+  groups.delete(undefined);
+  return [huge, ...[...groups.values()].sort((a, b) => bytesOf(a) - bytesOf(b))].flat();
+}
+
+function bytesOf(jobs: readonly IndexJob[]): number {
+  return jobs.reduce((sum, job) => sum + job.bytes, 0);
+}
+
 function inBatches(jobs: readonly IndexJob[]): IndexJob[][] {
   const batches: IndexJob[][] = [];
   let size = BATCH_BYTES;
-  for (const job of [...jobs].sort((a, b) => b.bytes - a.bytes)) {
+  for (const job of inOrder(jobs)) {
     if (size >= BATCH_BYTES) {
       batches.push([]);
       size = 0;
@@ -62,27 +99,9 @@ function inBatches(jobs: readonly IndexJob[]): IndexJob[][] {
   return batches;
 }
 
-function feed(worker: Worker, batches: IndexJob[][], arrived: FileRecord[][]): Promise<void> {
+function share(work: SharedWork, worker: Worker, arrived: ParsedBatch[]): Promise<unknown> {
   return new Promise((done) => {
-    const inFlight: IndexJob[][] = [];
-    const topUp = (): void => {
-      while (inFlight.length < BATCHES_IN_FLIGHT && batches.length > 2 * inFlight.length) {
-        const batch = batches.pop() as IndexJob[];
-        inFlight.push(batch);
-        worker.postMessage(batch);
-      }
-      if (inFlight.length === 0) done();
-    };
-    const giveBack = (): void => {
-      batches.push(...inFlight.splice(0));
-      done();
-    };
-    worker.on("message", (records: FileRecord[]) => {
-      inFlight.shift();
-      arrived.push(records);
-      topUp();
-    });
-    worker.on("error", giveBack).on("exit", giveBack);
-    topUp();
+    worker.on("message", (batch: ParsedBatch | "done") => (batch === "done" ? done(undefined) : arrived.push(batch)));
+    worker.on("error", done).on("exit", done).postMessage(work);
   });
 }

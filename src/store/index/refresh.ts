@@ -80,7 +80,9 @@ export async function refresh(
         counts.parsed += records.filter((record) => record.parsed).length;
         done += records.length;
         request.onProgress?.(done, jobs.length);
-        if (pending.length >= FILES_PER_COMMIT) cache.write(store);
+        // Smaller towards the end, since no worker can help with the last commit.
+        const left = jobs.length - done;
+        if (left > 0 && pending.length >= Math.min(FILES_PER_COMMIT, left)) cache.write(store);
       });
     }
     counts.removed = removed.length;

@@ -1,8 +1,10 @@
 import { parentPort } from "node:worker_threads";
-import { type FileRecord, type IndexJob, recordOf } from "./file-record.ts";
+import { startRuntime } from "../../languages/tree-sitter.ts";
+import { claim, parseBatch, type SharedWork } from "./shared-work.ts";
 
-parentPort?.on("message", async (jobs: IndexJob[]) => {
-  const records: FileRecord[] = [];
-  for (const job of jobs) records.push(await recordOf(job));
-  parentPort?.postMessage(records);
+parentPort?.on("message", async (work: SharedWork) => {
+  startRuntime("long");
+  for (let place = work.batches.length - 1; place >= 0; place--)
+    if (claim(work, place)) parentPort?.postMessage(await parseBatch(work, place));
+  parentPort?.postMessage("done");
 });
