@@ -97,7 +97,9 @@ export class Context {
     commands: Commands,
     options?: { limit?: number },
   ): { -readonly [Index in keyof Commands]: CommandResult } {
-    const payloads = commands.map((each) => commandPayload(typeof each === "string" ? { command: each } : each));
+    const payloads = uncatchable(() =>
+      commands.map((each) => commandPayload(typeof each === "string" ? { command: each } : each)),
+    );
     return this.#step({
       id,
       kind: "run_commands",
@@ -143,6 +145,10 @@ export class Context {
   /** Has the supervisor run `trueup check` in the repository that the run is for. */
   check(id: string, options?: CheckOptions): Report {
     const { evidenceOf, ...rest } = options ?? {};
+    uncatchable(() => {
+      if ("evidence_of" in rest) throw new TypeError('A check has no option "evidence_of". It has evidenceOf.');
+    });
+
     return this.#step({ id, kind: "observe", payload: { ...rest, what: "check", evidence_of: evidenceOf } });
   }
 
@@ -198,6 +204,8 @@ export class Context {
       if (Object.hasOwn(Object(ok), "exit_code"))
         throw new TypeError(`Compare the command's exit_code with 0 in: ${claim}`);
       if (Object.hasOwn(Object(ok), "ok")) throw new TypeError(`Give the report's ok in: ${claim}`);
+      if (Array.isArray(ok) && ok.some((each) => each === false || each?.exit_code))
+        throw new TypeError(`A list counts as true. Use every() in: ${claim}`);
       if (typeof claim !== "string" || claim === "") throw new TypeError("A requirement needs a claim.");
       this.#replay.require(Boolean(ok), claim, evidence);
     });

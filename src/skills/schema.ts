@@ -100,13 +100,24 @@ function isFiniteThroughout(value: unknown): boolean {
   return typeof value !== "object" || value === null || Object.values(value).every(isFiniteThroughout);
 }
 
+/** The validator looks for a field with `in`, and so would find `constructor` in any object. */
+function withoutPrototypes(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutPrototypes);
+  if (!isJsonObject(value)) return value;
+  const bare = Object.create(null);
+  for (const [key, inner] of Object.entries(value)) bare[key] = withoutPrototypes(inner);
+  return bare;
+}
+
 /** Why a value does not answer a request, naming the fields. Undefined if it does. */
 export function misfit(request: Request, value: unknown): string | undefined {
   const schema = schemaOf(request);
   if (typeof schema !== "boolean" && !isJsonObject(schema)) return "The skill's schema is not a JSON Schema.";
   try {
     if (!isFiniteThroughout(value)) return "It holds a number that is too large to represent.";
-    const { valid, errors } = new Validator(schema as Schema, draftOf(schema), false).validate(value);
+    const { valid, errors } = new Validator(schema as Schema, draftOf(schema), false).validate(
+      withoutPrototypes(value),
+    );
     return valid ? undefined : innermost(errors).slice(0, MAX_PROBLEMS).map(describe).join(" ");
   } catch (error) {
     return `The skill's schema cannot be used: ${errorMessage(error).split("\n")[0]}`;

@@ -104,6 +104,10 @@ describe("TypeScript", () => {
   test.each([
     ["a question that is not JSON", 'ctx.agentTask("a", "Do.", { n: 1n })', "BigInt"],
     ["a promise as a condition", 'ctx.require(Promise.resolve(false), "it holds")', "Await or call"],
+    ["a list as a condition", 'ctx.require([true, false], "it holds")', "Use every()"],
+    ["results as a condition", 'ctx.require([{ exit_code: 1 }], "it holds")', "Use every()"],
+    ["one string of commands", 'ctx.runCommands("a", "true")', "not a function"],
+    ["an option that would be dropped", 'ctx.check("a", { evidence_of: ["int:a"] })', "It has evidenceOf"],
     ["a promise that never settles", "await new Promise(() => {})", "never settles"],
   ])("%s fails the program, even inside try", async (_, statement, message) => {
     const end = await play({ "main.ts": `${SDK} defineSkill(async (ctx) => { try { ${statement}; } catch {} });` });
@@ -160,6 +164,8 @@ describe("Python", () => {
 
   test.each([
     ["a question that is not JSON", 'ctx.agent_task("a", "Do.", {1, 2})', "A set cannot be written"],
+    ["a list as a condition", 'ctx.require([True, False], "it holds")', "Use all()"],
+    ["a generator as a condition", 'ctx.require((n > 1 for n in [0]), "it holds")', "Use all()"],
     ["a coroutine as a condition", 'ctx.require(asyncio.sleep(0), "it holds")', "Await or call"],
   ])("%s fails the program, even inside try", async (_, statement, message) => {
     const end = await play(program(`\n  try: ${statement}\n  except BaseException: pass`));

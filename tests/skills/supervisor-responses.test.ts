@@ -1,6 +1,7 @@
 import { execSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { misfit } from "../../src/skills/schema.ts";
 import { CLI } from "../support/repo.ts";
 import { DEPLOY, Skill } from "./supervisor-support.ts";
 
@@ -99,6 +100,17 @@ test("a task's result is checked field by field, and can come from standard inpu
   const args = ["skill", ...skill.args("respond", "--sequence", "1", "--result-json", "-")];
   const { stdout } = skill.home.run(args, { input: '\ufeff{\r\n"items": ["no address"]\r\n}' });
   expect(stdout).toContain('result: {"items":["no address"]}');
+});
+
+test("a field that is named as every object's methods are is judged as any other", () => {
+  const request = (output_schema) => ({
+    id: "a",
+    kind: "agent_task" as const,
+    payload: { instruction: "Do." },
+    output_schema,
+  });
+  expect(misfit(request({ required: ["constructor"] }), {})).toContain("constructor");
+  expect(misfit(request({ properties: { valueOf: { type: "string" } } }), {})).toBeUndefined();
 });
 
 test("a mistake in the call exits 2 and logs nothing", () => {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NoReturn, TypeVar
@@ -51,6 +51,10 @@ def _payload(command: Command) -> Json:
 def _command_result(result: Json) -> CommandResult:
     timed_out, truncated = bool(result.get("timed_out")), bool(result.get("truncated"))
     return CommandResult(result["exit_code"], result["stdout"], result["stderr"], timed_out, truncated)
+
+
+def _is_failure(value: object) -> bool:
+    return value is False or (isinstance(value, CommandResult) and value.exit_code != 0)
 
 
 class Context:
@@ -205,6 +209,8 @@ class Context:
                 raise TypeError(f"Await or call the condition of: {claim}")
             if isinstance(ok, CommandResult):
                 raise TypeError(f"Compare the command's exit_code with 0 in: {claim}")
+            if isinstance(ok, Iterator) or (isinstance(ok, (list, tuple)) and any(map(_is_failure, ok))):
+                raise TypeError(f"A list or a generator counts as true. Use all() in: {claim}")
             if not isinstance(claim, str) or not claim:
                 raise TypeError("A requirement needs a claim.")
             self._replay.require(bool(ok), claim, evidence)
