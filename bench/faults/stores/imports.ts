@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { join } from "node:path";
 import { REPOSITORY } from "../../support/folders.ts";
@@ -8,10 +9,18 @@ import { RUN_FILES, wholeCorpus } from "./recordings.ts";
 
 const VERNIER_RECORDS = join(REPOSITORY, "../shared/data/agent/divergence-v1/records");
 
-/** `import yigraf` writes through the same code as `import docs`. */
+/** A memory as yigraf stores it, with a link that proves the file as it is now. */
+function yigrafMemory(number: number, statement: string, file: string, content: string): string {
+  const anchor = createHash("sha256").update(content).digest("hex");
+  const link = `{sym: "file:${file}", anchor: "${anchor}", anchor_algo: file-sha256-v1}`;
+  return `---\nid: mem:${number}\nconcerns: [${link}]\n---\n## ${statement}\n`;
+}
+
 export const imports: Store = {
   name: "imports",
-  files: new RegExp(`^docs/adr/\\d+-choice\\.md$|^\\.trueup/imported\\.yaml$|${RUN_FILES.source}`),
+  files: new RegExp(
+    `^docs/adr/\\d+-choice\\.md$|^yigraf/memory/\\d+-rule\\.md$|^rule_\\d+\\.cfg$|^\\.trueup/imported\\.yaml$|${RUN_FILES.source}`,
+  ),
   open(world) {
     let count = 0;
     const docs = (): Step => {
@@ -32,6 +41,31 @@ export const imports: Store = {
         },
       };
     };
+    const yigraf = (): Step => {
+      const numbers = [++count, ++count];
+      const statementOf = (number: number): string => `Rule ${number} is kept`;
+      for (const number of numbers) {
+        const file = `rule_${number}.cfg`;
+        world.write(file, "kept");
+        world.write(`yigraf/memory/${number}-rule.md`, yigrafMemory(number, statementOf(number), file, "kept"));
+      }
+      // The second link has drifted under yigraf, and no fault may clear it.
+      world.write(`rule_${count}.cfg`, "broken");
+      return {
+        args: ["--json", "import", "yigraf"],
+        async verify(isDone) {
+          const { added } = await trueup.importYigraf({ dryRun: true }, world.here);
+          const links = await world.judgedLinks();
+          const statesOf = (number: number) =>
+            links.filter(({ to }) => to === `file:rule_${number}.cfg`).map(({ state }) => state);
+          const [kept, broken] = numbers.map(statesOf);
+          assert(!broken?.includes("clean"), "A drifted link arrived clean.");
+          if (!isDone) return;
+          assert.deepEqual([added, kept, broken], [[], ["clean"], ["changed"]]);
+          world.memories.push(...numbers.map(statementOf));
+        },
+      };
+    };
     const vernier = (): Step => {
       world.remove(".trueup/corpus");
       return {
@@ -43,6 +77,10 @@ export const imports: Store = {
         },
       };
     };
-    return { "import docs": docs, ...(fs.existsSync(VERNIER_RECORDS) && { "import vernier": vernier }) };
+    return {
+      "import docs": docs,
+      "import yigraf": yigraf,
+      ...(fs.existsSync(VERNIER_RECORDS) && { "import vernier": vernier }),
+    };
   },
 };
