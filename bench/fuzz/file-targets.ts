@@ -18,7 +18,8 @@ import { readBaseline } from "../../src/store/gate/baseline-file.ts";
 import { parseBeliefFile } from "../../src/store/workspace/belief-files.ts";
 import { INITIAL_CONFIG, parseConfig } from "../../src/store/workspace/config.ts";
 import { parseFlowFile } from "../../src/store/workspace/flow-file.ts";
-import { confinedPath, requireSlug } from "../../src/store/workspace/layout.ts";
+import { confinedPath } from "../../src/store/workspace/layout.ts";
+import { requireSlug } from "../../src/store/workspace/slugs.ts";
 import { type FuzzTarget, textsIn, written } from "./target.ts";
 
 const LINE = /:[1-9]\d*: /;

@@ -4,11 +4,12 @@ import { isSeq, parseDocument } from "yaml";
 import { type CiService, type Setup, WORKFLOWS } from "../hosts/ci/workflows.ts";
 import { TrueupError } from "../model/errors.ts";
 import { joinPath } from "../model/paths.ts";
-import { confinedPath, repositoryTop, WORKSPACE } from "../store/workspace/layout.ts";
+import { confinedPath, WORKSPACE } from "../store/workspace/layout.ts";
 import { writeAtomically } from "../system/atomic-write.ts";
 import { VERSION } from "../system/build-id.ts";
 import { pathWithin } from "../system/confinement.ts";
 import { readText } from "../system/files.ts";
+import { repositoryTop } from "../system/git.ts";
 
 export interface CiSetupResult {
   /** From the top of the repository. */

@@ -9,9 +9,8 @@ import {
   STDIO_DEFAULT_MAX_BUFFER_SIZE,
 } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { isDeeperThan } from "../model/json.ts";
+import { isDeeperThan, parsedJson } from "../model/json.ts";
 import { MAX_LOG_NESTING } from "../model/limits.ts";
-import { parsed } from "../skills/raw-json.ts";
 import { lineSplitter } from "../system/lines.ts";
 
 interface Batch {
@@ -52,10 +51,10 @@ export class BatchingTransport extends StdioServerTransport {
 
   private unpacked(line: string): string {
     if (!/^\s*\[/.test(line)) {
-      if (this.batches.size > 0) this.noteCancellation(parsed(line));
+      if (this.batches.size > 0) this.noteCancellation(parsedJson(line));
       return line;
     }
-    const members = parsed(line);
+    const members = parsedJson(line);
     if (!Array.isArray(members)) return line;
     if (members.length === 0 || isDeeperThan(MAX_LOG_NESTING, members)) {
       this.write(invalid("The batch is empty, or nested too deeply."));

@@ -1,11 +1,10 @@
-import { isJsonObject } from "../model/json.ts";
+import { isJsonObject, parsedJson } from "../model/json.ts";
 import { type ProgramFailure, type ProgramOutput, protocolFailure, readOutput } from "./program-output.ts";
-import { parsed } from "./raw-json.ts";
 
 const OUTPUT_START = /\{\s*"(?:type|envelope|terminal|divergence|requirements)"/g;
 
 function asOutput(text: string): ProgramOutput | ProgramFailure | undefined {
-  const value = parsed(text);
+  const value = parsedJson(text);
   const isOutput = isJsonObject(value) && "type" in value && (value.envelope || value.terminal || value.divergence);
   return isOutput ? readOutput(text, value) : undefined;
 }

@@ -1,18 +1,10 @@
+import { stringEnd } from "../model/json.ts";
+
 /**
  * JSON kept as text. Parsing and printing it again would turn `1.0` into `1`, round large integers, reorder
  * integer-like keys and change escapes, and Yield's Python and Go programs would then diverge.
  */
 export type RawJson = string;
-
-/** Where the string that opens at `start` ends. Not a regular expression, which overflows on megabytes. */
-function stringEnd(json: RawJson, start: number): number {
-  for (let quote = json.indexOf('"', start + 1); quote !== -1; quote = json.indexOf('"', quote + 1)) {
-    let before = quote - 1;
-    while (json[before] === "\\") before--;
-    if ((quote - before) % 2 === 1) return quote + 1;
-  }
-  return json.length;
-}
 
 /** Valid JSON on one line, without the white space between its tokens. */
 export function compact(json: RawJson): RawJson {
@@ -59,13 +51,4 @@ export function rawAt(json: RawJson, ...path: string[]): RawJson | undefined {
 export function rawObject(values: object, raw: Record<string, RawJson | undefined>): RawJson {
   const members = Object.entries(raw).flatMap(([key, text]) => (text === undefined ? [] : `"${key}":${text}`));
   return `{${[JSON.stringify(values).slice(1, -1), ...members].filter(Boolean).join(",")}}`;
-}
-
-/** Undefined if it is not JSON. */
-export function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,8 +1,8 @@
 import fs from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { TrueupError } from "../model/errors.ts";
 import { pathWithin } from "./confinement.ts";
-import { git } from "./git.ts";
+import { git, repositoryTop } from "./git.ts";
 import { fetchingHint, requireCommit } from "./git-export.ts";
 
 /** Where the history of HEAD left that of a user's revision. A merge in progress counts as made, since its files are here. */
@@ -77,8 +77,5 @@ function listed(folder: string, args: readonly string[], commit?: string): strin
 
 /** From the top of the git repository. Undefined at the top, and outside one. */
 export function folderInRepository(folder: string): string | undefined {
-  for (let top = folder; ; top = dirname(top)) {
-    if (fs.existsSync(join(top, ".git"))) return pathWithin(top, folder) || undefined;
-    if (dirname(top) === top) return undefined;
-  }
+  return pathWithin(repositoryTop(folder) ?? folder, folder) || undefined;
 }

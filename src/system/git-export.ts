@@ -5,7 +5,8 @@ import { baseNameOf, folderOf } from "../model/paths.ts";
 import { makeFolder } from "./atomic-write.ts";
 import { pathWithin } from "./confinement.ts";
 import { ifPossible } from "./files.ts";
-import { git, gitBytes, ownerRefusal } from "./git.ts";
+import { git, ownerRefusal } from "./git.ts";
+import { blobsWithIds } from "./git-batches.ts";
 
 /** The commit that a user's revision names. */
 export function requireCommit(folder: string, revision: string): string {
@@ -39,26 +40,27 @@ export function exportCommit(
   to: string,
   isWanted: (path: string) => boolean,
 ): string[] {
-  const entries = (git(folder, ["ls-tree", "-r", "-z", commit]) ?? "").split("\0").flatMap((entry) => {
+  const lacking = (what: string): TrueupError =>
+    new TrueupError({
+      code: "unknown-revision",
+      message: `This clone lacks ${what} at ${commit.slice(0, 12)}.`,
+      hint: fetchingHint(commit),
+    });
+  const listing = git(folder, ["ls-tree", "-r", "-z", commit]);
+  if (listing === undefined) throw lacking("the list of files as it was");
+  const entries = listing.split("\0").flatMap((entry) => {
     const [, id = "", path = ""] = /^100\d+ blob (\w+)\t(.*)$/s.exec(entry) ?? [];
     return id !== "" && isWanted(path) && pathWithin(to, join(to, path)) !== undefined ? [{ id, path }] : [];
   });
-  const blobs =
-    gitBytes(folder, ["cat-file", "--batch"], Buffer.from(entries.map(({ id }) => `${id}\n`).join(""))) ??
-    Buffer.alloc(0);
-  let offset = 0;
-  for (const { path } of entries) {
-    const start = blobs.indexOf(0x0a, offset) + 1;
-    const size = Number(/^\w+ blob (\d+)\n$/.exec(blobs.toString("latin1", offset, start))?.[1]);
-    if (Number.isNaN(size))
-      throw new TrueupError({
-        code: "unknown-revision",
-        message: `This clone lacks ${path} as it was at ${commit.slice(0, 12)}.`,
-        hint: fetchingHint(commit),
-      });
+  const blobs = blobsWithIds(
+    folder,
+    entries.map(({ id }) => id),
+  );
+  for (const [index, { path }] of entries.entries()) {
+    const blob = blobs[index];
+    if (!blob) throw lacking(`${path} as it was`);
     makeFolder(dirname(join(to, path)), { disposable: true });
-    fs.writeFileSync(join(to, path), blobs.subarray(start, start + size));
-    offset = start + size + 1;
+    fs.writeFileSync(join(to, path), blob);
   }
   return entries.map(({ path }) => path);
 }

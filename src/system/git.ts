@@ -1,5 +1,7 @@
 import type { CommonSpawnOptions, SpawnSyncOptions } from "node:child_process";
+import fs from "node:fs";
 import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { decodeText } from "../model/text.ts";
 import { pastable } from "../model/wording.ts";
 
@@ -125,4 +127,9 @@ export function revisionsBeforeChanges(folder: string, path: string, limit: numb
     path,
   ]);
   return [...new Set(log?.split(/\s+/).filter((revision) => revision !== ""))];
+}
+
+export function repositoryTop(folder: string): string | undefined {
+  if (fs.existsSync(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : repositoryTop(dirname(folder));
 }

@@ -4,7 +4,7 @@ import http from "node:http";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { gzipSync } from "node:zlib";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as trueup from "../../src/index.ts";
 import { digest, digestOfParts } from "../../src/model/digest.ts";
 import { MAX_LOG_NESTING, MAX_MB, MAX_NESTING, MAX_SKILL_NESTING, MB } from "../../src/model/limits.ts";
@@ -16,6 +16,7 @@ import { decompressed, MAX_BODY_MB } from "../../src/system/capture/encodings.ts
 import { CaptureProxy } from "../../src/system/capture/proxy.ts";
 import { Skill } from "../skills/supervisor-support.ts";
 import { CLI, type Files, PROJECT, Repo } from "../support/repo.ts";
+import { startUi } from "../web/browser.ts";
 
 const HEAP_MB = 96;
 /** Of all the process's memory, since buffers lie outside the heap. */
@@ -78,13 +79,96 @@ const FILES: [file: string, limitMB: number, command: string][] = [
   ["report.json", MAX_MB.report, "merge report.json"],
 ];
 
+const VERNIER = { "v/manifest.json": '{"record_version": "vernier-record-v1"}', "v/blobs/a": "" };
+const CLAIMS = {
+  "c.json": JSON.stringify(["b.ts", "c.ts"].map((file) => ({ kind: "no-unused-param", package: file }))),
+};
+/** A number is the size of a file that takes no room. */
+const PAST: [input: string, files: Record<string, string | number>, command: string, said: RegExp][] = [
+  [
+    "source for the index",
+    { "b.ts": 1024 * MB, "c.py": `a = ${nested(2000)}` },
+    "status --skipped",
+    /b\.ts.*\n.*c\.py/,
+  ],
+  [
+    "source for facts",
+    { ...CLAIMS, "b.ts": 1024 * MB, "c.ts": `let a = ${nested(500)}` },
+    "facts verify c.json b.ts c.ts",
+    /None refuted: 2 not-provable/,
+  ],
+  ["a tsconfig.json", { "tsconfig.json": 1024 * MB }, "facts explore a.ts", /larger than 64 MB/],
+  ["deep Bosatsu", { "a.bosatsu": `package A\na = ${nested(50_000)}` }, "facts test a.bosatsu", /nest/],
+  ["deep folders", { [`.trueup/intents/${"a/".repeat(9)}a.md`]: "A." }, "status", /8 folders deep/],
+  ["deep JSON", { "c.json": "[".repeat(8 * MB) }, "facts verify c.json a.ts", /more than 200 deep/],
+  ["deep input for a skill", { "in.json": nested(4 * MB) }, "skill run s --input in.json", /more than 1000 deep/],
+  [
+    "a deep line of a log",
+    { "s/.yield/runs/run_1.jsonl": `${nested(4 * MB)}\n` },
+    "skill status run_1 --skill s",
+    /more than 1500 deep/,
+  ],
+  ["a document", { "docs/adr/0001-a.md": 1024 * MB }, "import docs", /0001-a\.md.*1 MB/],
+  ["a statement", {}, `intent a --statement ${"a".repeat(100_001)}`, /100,?000/],
+  [
+    "many steps",
+    { "m.json": JSON.stringify(Array(60_001).fill({ role: "user", content: "a" })) },
+    "agent compare m.json m.json",
+    /at most 60000/,
+  ],
+  ["many events", { ...VERNIER, "v/events.jsonl": "a\n".repeat(8 * MB) }, "import vernier v", /more than 5000 events/],
+];
+
 describe("under a memory cap", () => {
+  test.each(PAST)("%s is refused or left out", async (_, files, command, said) => {
+    const repo = await Repo.with({ "a.ts": CODE, ...SKILL });
+    for (const [file, content] of Object.entries(files)) {
+      if (typeof content === "number") stretch(repo, file, content);
+      else repo.write({ [file]: content });
+    }
+    expect(capped(repo, command.split(" ")).said).toMatch(said);
+  });
+
+  test.skipIf(process.platform === "win32")(
+    "of a topic and of a command's output, only the ends are held",
+    async () => {
+      const flood = "head -c 200000000 /dev/zero; echo last; exit 3";
+      const repo = await (await Repo.with({ "a.ts": CODE, topic: "total ".repeat(MB) })).govern("a.ts#total");
+      const topic = fs.openSync(repo.path("topic"), "r");
+      onTestFinished(() => fs.closeSync(topic));
+      expect(capped(repo, ["context", "-"], topic)).toEqual({ status: 0, said: expect.stringContaining("a.ts") });
+      const [{ from }] = (await trueup.drift({ all: true }, repo)).links;
+      await trueup.evidence({ from, command: [flood] }, repo);
+      repo.edit("a.ts", "return a", "return b");
+      expect(capped(repo, ["check", "--only", "graph", "--json"])).toEqual({
+        status: 1,
+        said: expect.stringContaining("last"),
+      });
+      const skill = Skill.of(`return ctx.runCommand("a", "${flood}").stdout.slice(-5);`);
+      expect(capped(skill, ["skill", "run", "."]).said).toContain("last");
+    },
+  );
+
   test.each(FILES)("%s is refused past %d MB", async (file, limitMB, command) => {
     const repo = await repoWith();
     stretch(repo, file, limitMB * MB + 1);
     const { status, said } = capped(repo, command.split(" "));
     expect(said).toMatch(new RegExp(`larger than ${limitMB} MB`));
     expect(status).toBe(2);
+  });
+
+  test("the page's server refuses a long request, source file or playground", async () => {
+    const repo = await Repo.with({});
+    stretch(repo, "b.ts", 1024 * MB);
+    vi.stubEnv("NODE_OPTIONS", `--max-old-space-size=${HEAP_MB}`);
+    const { ask, stop } = await startUi(repo.cwd).finally(() => vi.unstubAllEnvs());
+    onTestFinished(async () => void (await stop()));
+    const typed = (length: number) => ({ files: [{ name: "a.ts", text: " ".repeat(length) }] });
+    expect(await ask("source", { path: "b.ts" })).toMatchObject({ error: { code: "not-text" } });
+    expect(await ask("playground", typed(100_001))).toMatchObject({
+      error: { message: expect.stringMatching(/100,?000/) },
+    });
+    expect(await ask("playground", typed(2 * MB))).toMatchObject({ error: { code: "too-large" } });
   });
 
   test("standard input is refused, and a hook leaves that for doctor", async () => {

@@ -1,4 +1,5 @@
 import type { Json } from "../../model/json.ts";
+import { parsedJson } from "../../model/json.ts";
 
 /** A string, then the colon that makes it a key; or a number. Editing these keeps the rest of the text as it was. */
 export const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|-?\d[\d.eE+-]*/g;
@@ -11,14 +12,6 @@ export function bufferOf(bytes: Uint8Array): Buffer {
 export function textOf(bytes: Uint8Array): string | undefined {
   const text = bufferOf(bytes).toString();
   return !text.includes("\ufffd") || Buffer.from(text).equals(bytes) ? text : undefined;
-}
-
-export function parsedJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 export function isJsonContainer(text: string): boolean {

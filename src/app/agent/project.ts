@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { Scrubber } from "../../agent/capture/scrubber.ts";
 import type { AgentConfig } from "../../store/workspace/agent-config.ts";
 import { parseConfig } from "../../store/workspace/config.ts";
-import { CONFIG_FILE, findRoot, repositoryTop, requireFolder, WORKSPACE } from "../../store/workspace/layout.ts";
+import { CONFIG_FILE, findRoot, requireFolder, WORKSPACE } from "../../store/workspace/layout.ts";
 import { readWorkspaceFile } from "../../store/workspace/workspace.ts";
 import { type Variables, variablesFor } from "../../system/capture/variables.ts";
 import { confinedEntry } from "../../system/confinement.ts";
+import { repositoryTop } from "../../system/git.ts";
 import type { Environment } from "../operation.ts";
 
 export interface AgentProject {

@@ -6,7 +6,7 @@ import { TrueupError } from "../../model/errors.ts";
 import { counted } from "../../model/wording.ts";
 import { markMeantFor, publish } from "../../store/runs/publishing.ts";
 import { newRunFolder } from "../../store/runs/run-folders.ts";
-import { requireSlug } from "../../store/workspace/layout.ts";
+import { requireSlug } from "../../store/workspace/slugs.ts";
 import { type AgentOutput, portableProgram } from "../../system/capture/agent-process.ts";
 import { pathWithin } from "../../system/confinement.ts";
 import { type Environment, operation } from "../operation.ts";

@@ -5,8 +5,8 @@ import { pairUp } from "../../graph/import/matching.ts";
 import { digest } from "../../model/digest.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { groupBy } from "../../model/order.ts";
-import { requireSlug, slugOf } from "../../store/workspace/layout.ts";
 import { MEMORY_ID_LENGTH } from "../../store/workspace/new-memory.ts";
+import { requireSlug, slugOf } from "../../store/workspace/slugs.ts";
 import type { Ledger, LedgerEntry } from "./ledger.ts";
 
 const MAX_SLUG_LENGTH = 56;

@@ -13,7 +13,8 @@ import { readProjection, writeProjection } from "../../store/vernier/projection.
 import { readVernierRecord, vernierRecordAt } from "../../store/vernier/record.ts";
 import { readVernierSettings, VERNIER_TOML, type VernierSettings } from "../../store/vernier/settings.ts";
 import { addSettings } from "../../store/workspace/config-edits.ts";
-import { CORPUS, confinedPath, findRoot, localPath, requireSlug, slugOf } from "../../store/workspace/layout.ts";
+import { CORPUS, confinedPath, findRoot, localPath } from "../../store/workspace/layout.ts";
+import { requireSlug, slugOf } from "../../store/workspace/slugs.ts";
 import { pathWithin } from "../../system/confinement.ts";
 import { type AgentProject, openProject } from "../agent/project.ts";
 import { removeRun, saveRun } from "../agent/save-runs.ts";

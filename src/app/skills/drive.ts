@@ -5,9 +5,9 @@ import { withScratch } from "../../system/processes/reaper.ts";
 import { continueRun, startRun } from "./lifecycle.ts";
 import { readManifest } from "./manifest.ts";
 import type { Position } from "./position.ts";
+import { Replayer } from "./replayer.ts";
 import { openSkill } from "./skill-folder.ts";
 import type { Stubs } from "./supervisor.ts";
-import { Replayer } from "./verify.ts";
 
 export type { Position } from "./position.ts";
 

@@ -9,11 +9,11 @@ import { invalidInput, operation } from "../operation.ts";
 import { flag, name } from "../schemas.ts";
 import { readManifest } from "./manifest.ts";
 import { type Position, positionOf } from "./position.ts";
+import { Replayer } from "./replayer.ts";
 import type { RunStore, StoredRun } from "./run-store.ts";
 import { openSkill } from "./skill-folder.ts";
 import { changedDigest } from "./source-digest.ts";
 import { runInSkill, skillFolder } from "./steer.ts";
-import { Replayer } from "./verify.ts";
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 

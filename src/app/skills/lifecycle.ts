@@ -11,11 +11,11 @@ import { invalidInput } from "../operation.ts";
 import { type Manifest, readManifest } from "./manifest.ts";
 import { OpenRun } from "./open-run.ts";
 import { type Circumstances, type Position, positionOf } from "./position.ts";
+import { Replayer } from "./replayer.ts";
 import { newRunId } from "./run-store.ts";
 import type { SkillFolder } from "./skill-folder.ts";
 import { changedDigest, sourceDigest } from "./source-digest.ts";
 import { type Stubs, Supervisor } from "./supervisor.ts";
-import { Replayer } from "./verify.ts";
 
 export interface Continuation {
   response?: Response;

@@ -5,10 +5,10 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { errorMessage, TrueupError } from "../../model/errors.ts";
+import { parsedJson } from "../../model/json.ts";
 import { MAX_MB, MB } from "../../model/limits.ts";
 import { splitPlainOutput } from "../../skills/plain-output.ts";
 import { type ProgramFailure, type ProgramOutput, readOutput } from "../../skills/program-output.ts";
-import { parsed } from "../../skills/raw-json.ts";
 import { type Answered, journalText, type RunState, responseText } from "../../skills/run-state.ts";
 import { makeFolder, naming } from "../../system/atomic-write.ts";
 import { ifPresent } from "../../system/files.ts";
@@ -166,7 +166,7 @@ export class Program {
       // The line end before a token is the SDK's, not the author's.
       this.undecided = this.heldLineEnd = "";
       const json = line.slice(this.token.length);
-      this.deliver(readOutput(json, parsed(json)));
+      this.deliver(readOutput(json, parsedJson(json)));
     } else if (this.isStreaming) {
       passOn(this.heldLineEnd + line);
       this.heldLineEnd = "\n";

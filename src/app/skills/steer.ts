@@ -2,12 +2,12 @@ import fs from "node:fs";
 import { resolve } from "node:path";
 import * as z from "zod/mini";
 import { errorMessage } from "../../model/errors.ts";
-import { isDeeperThan, isJsonObject } from "../../model/json.ts";
+import { isJsonObject, isTextDeeperThan, parsedJson } from "../../model/json.ts";
 import { MAX_MB, MAX_SKILL_NESTING } from "../../model/limits.ts";
 import { didYouMean, resembled } from "../../model/nearest.ts";
 import { decodeText } from "../../model/text.ts";
 import { isSequence } from "../../skills/protocol.ts";
-import { compact, parsed, type RawJson, rawAt } from "../../skills/raw-json.ts";
+import { compact, type RawJson, rawAt } from "../../skills/raw-json.ts";
 import type { Response } from "../../skills/responses.ts";
 import { JsonSource } from "../../store/json-source.ts";
 import { readChosen } from "../../system/bounded-read.ts";
@@ -23,18 +23,18 @@ export const runInSkill = { run: name, skill: skillFolder };
 const text = z.optional(z.string());
 
 function requireJson(json: string, what: string): RawJson {
-  let value: unknown;
+  requireShallow(json, what);
   try {
-    value = JSON.parse(json);
+    JSON.parse(json);
   } catch (error) {
     throw invalidInput(`${what} is not JSON: ${errorMessage(error)}.`, "Correct it and run the command again.");
   }
-  requireShallow(value, what);
+
   return compact(json);
 }
 
-function requireShallow(value: unknown, what: string): void {
-  if (isDeeperThan(MAX_SKILL_NESTING, value))
+function requireShallow(json: string, what: string): void {
+  if (isTextDeeperThan(MAX_SKILL_NESTING, json))
     throw invalidInput(`${what} is nested more than ${MAX_SKILL_NESTING} deep.`, "Flatten it.");
 }
 
@@ -66,9 +66,8 @@ function sourceOf({ name, text }: Written): JsonSource {
 
 /** Most is strict JSON already, and may be too large for a tree of its lines. */
 function jsonOf(written: Written): RawJson {
-  const value = parsed(written.text);
-  requireShallow(value, written.name);
-  return compact(value === undefined ? sourceOf(written).text : written.text);
+  requireShallow(written.text, written.name);
+  return compact(parsedJson(written.text) === undefined ? sourceOf(written).text : written.text);
 }
 
 const STATUSES = ["completed", "failed"];

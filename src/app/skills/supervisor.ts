@@ -13,8 +13,8 @@ import { Inquirer } from "./inquiries/inquirer.ts";
 import type { Manifest } from "./manifest.ts";
 import type { OpenRun } from "./open-run.ts";
 import { Program, type Step } from "./program.ts";
+import { Replayer } from "./replayer.ts";
 import { repositoryAround, type SkillFolder } from "./skill-folder.ts";
-import { Replayer } from "./verify.ts";
 
 const CANCEL_POLL_MS = 100;
 

@@ -4,13 +4,12 @@ import type { TrueupError } from "../../model/errors.ts";
 import { UPGRADE_HINT } from "../../model/errors.ts";
 import { type Finding, PARTS, type Part, SEVERITIES, type Severity } from "../../model/finding.ts";
 import { invalidFile } from "../../model/invalid-file.ts";
-import { isDeeperThan, isJsonObject, type JsonObject } from "../../model/json.ts";
+import { isDeeperThan, isJsonObject, type JsonObject, parsedJson } from "../../model/json.ts";
 import { strictJson } from "../../model/lenient-json.ts";
 import { MAX_NESTING } from "../../model/limits.ts";
 import { didYouMean, resembled } from "../../model/nearest.ts";
 import { sorted } from "../../model/order.ts";
 import { encodeText } from "../../model/text.ts";
-import { parsed } from "../../skills/raw-json.ts";
 import { writeAtomically } from "../../system/atomic-write.ts";
 import { BASELINE_FILE, confinedPath } from "../workspace/layout.ts";
 import { readWorkspaceFile } from "../workspace/workspace.ts";
@@ -138,7 +137,7 @@ function objectIn(text: string, line: number): JsonObject {
     const hint = "Keep both sides' lines, then run: trueup baseline --prune";
     throw problem(line, "this is a merge conflict marker.", hint, "merge-conflict");
   }
-  const value = parsed(text) ?? parsed(strictJson(text).replace(/,\s*$/, ""));
+  const value = parsedJson(text) ?? parsedJson(strictJson(text).replace(/,\s*$/, ""));
   if (isDeeperThan(MAX_NESTING, value)) throw problem(line, `this is nested more than ${MAX_NESTING} deep.`, DELETE_IT);
   if (isJsonObject(value)) return value;
   throw problem(line, "each line must be one JSON object.", DELETE_IT);

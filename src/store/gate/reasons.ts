@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { TrueupError, UPGRADE_HINT } from "../../model/errors.ts";
+import { isJsonObject, parsedJson } from "../../model/json.ts";
 import { type Write, writeAtomically } from "../../system/atomic-write.ts";
-import { confinedPath, REASONS, slugOf } from "../workspace/layout.ts";
+import { confinedPath, REASONS } from "../workspace/layout.ts";
+import { slugOf } from "../workspace/slugs.ts";
 import { readWorkspaceFile } from "../workspace/workspace.ts";
 
 const VERSION = 1;
@@ -44,9 +46,6 @@ export function readReason(root: string, file: string): Reason {
 }
 
 function parsed(text: string): Record<string, unknown> {
-  try {
-    return JSON.parse(text) ?? {};
-  } catch {
-    return {};
-  }
+  const value = parsedJson(text);
+  return isJsonObject(value) ? value : {};
 }

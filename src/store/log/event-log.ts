@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { dirname } from "node:path";
 import { TrueupError } from "../../model/errors.ts";
-import { isDeeperThan, spelled } from "../../model/json.ts";
+import { isTextDeeperThan, spelled } from "../../model/json.ts";
 import { MAX_LOG_NESTING, MAX_MB, MB, tooLarge } from "../../model/limits.ts";
 import { flushFolder, naming, writeAtomically } from "../../system/atomic-write.ts";
 import { readFound } from "../../system/bounded-read.ts";
@@ -52,14 +52,16 @@ export function readLog(path: string, shownAs = path): LogContents {
     if (end - start > MAX_MB.string * MB) throw tooLarge(`${shownAs}, line ${number},`, MAX_MB.string);
     // Trimming also drops a byte order mark and a carriage return.
     const line = bytes.toString("utf8", start, end).trim();
+    // The event is one level around its data.
+    if (isTextDeeperThan(MAX_LOG_NESTING + 1, line))
+      throw damagedLog(shownAs, `line ${number}`, `this is nested more than ${MAX_LOG_NESTING} deep`);
     const event = parseEvent(line);
     if (!event && lineEnd === -1) return { events, intactBytes: start, lacksLineEnd: false };
     if (line !== "") {
       if (!event) throw damagedLog(shownAs, `line ${number}`, "this is not an event");
       if (event.seq !== events.length + 1)
         throw damagedLog(shownAs, `line ${number}`, `event ${events.length + 1} is missing`);
-      if (line.length > 2 * MAX_LOG_NESTING && isDeeperThan(MAX_LOG_NESTING, event.data))
-        throw damagedLog(shownAs, `line ${number}`, `this is nested more than ${MAX_LOG_NESTING} deep`);
+
       events.push(event);
     }
     start = end + 1;

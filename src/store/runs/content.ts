@@ -1,5 +1,5 @@
-import { bufferOf, parsedJson, textOf } from "../../agent/capture/json-text.ts";
-import { spelled } from "../../model/json.ts";
+import { bufferOf, textOf } from "../../agent/capture/json-text.ts";
+import { parsedJson, spelled } from "../../model/json.ts";
 import { writeBlob } from "../blobs.ts";
 import type { Content } from "./format.ts";
 

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { join } from "node:path";
-import { exactJson, parsedJson } from "../../agent/capture/json-text.ts";
+import { exactJson } from "../../agent/capture/json-text.ts";
 import { withRoot } from "../../agent/capture/root-mark.ts";
 import { isModelCall } from "../../agent/providers/registry.ts";
 import type { Exchange, Recording, ToolUse } from "../../agent/recording.ts";
 import { TrueupError, UPGRADE_HINT } from "../../model/errors.ts";
-import { isDeeperThan, isJsonObject, spelled } from "../../model/json.ts";
+import { isDeeperThan, isJsonObject, parsedJson, spelled } from "../../model/json.ts";
 import { MAX_LOG_NESTING } from "../../model/limits.ts";
 import { confinedEntry, pathWithin } from "../../system/confinement.ts";
 import { blobPath, readTextBlob } from "../blobs.ts";

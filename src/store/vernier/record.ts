@@ -59,10 +59,13 @@ export function readVernierRecord(folder: string, shown: string): VernierRecord 
   }
   const log = readText(join(folder, LOG));
   if (log === undefined) throw damaged(`${LOG} is missing or is not text`);
-  const lines = log
-    .split("\n")
-    .flatMap((text, index) => (text.trim() ? [{ text, name: `line ${index + 1} of ${LOG}` }] : []));
-  if (lines.length > MAX_EVENTS) throw damaged(`it has more than ${MAX_EVENTS} events`);
+  const lines: { text: string; name: string }[] = [];
+  let number = 0;
+  for (const [line] of log.matchAll(/[^\n]*\n?/g)) {
+    number++;
+    if (line.trim()) lines.push({ text: line.replace(/\n$/, ""), name: `line ${number} of ${LOG}` });
+    if (lines.length > MAX_EVENTS) throw damaged(`it has more than ${MAX_EVENTS} events`);
+  }
   const root = createHash("sha256").update(`${TAG}vernier-record-root-v1\n`);
   const events = lines.map(({ text, name }): RecordedEvent => {
     const body = Buffer.from(text.slice(9));

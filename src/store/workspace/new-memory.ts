@@ -1,7 +1,8 @@
 import type { Memory } from "../../graph/beliefs.ts";
 import type { Edits } from "./edits.ts";
-import { ARCHIVED_MEMORY, MEMORY, slugOf } from "./layout.ts";
+import { ARCHIVED_MEMORY, MEMORY } from "./layout.ts";
 import type { MarkdownDocument } from "./markdown-document.ts";
+import { slugOf } from "./slugs.ts";
 
 export const MEMORY_ID_LENGTH = 10;
 

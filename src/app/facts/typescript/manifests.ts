@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { ENTRY_POINT } from "../../../facts/typescript/opened.ts";
 import { strictJson } from "../../../model/lenient-json.ts";
 import { remembered } from "../../../model/memo.ts";
+import { escapedForRegExp } from "../../../model/text.ts";
 import type { WatchedDisk } from "../../../system/watched-disk.ts";
 import type { Configs } from "./configs.ts";
 import { ancestorsOf, BUILD_FOLDER, isBelow, isCode, MODULE_EXTENSION, SOURCE_EXTENSIONS } from "./source-paths.ts";
@@ -165,5 +166,5 @@ function exportTargets(exports: unknown, subpath: string): string[] {
 }
 
 function stemPattern(stem: string): RegExp {
-  return new RegExp(`^${stem.replace(/[.+?^${}()|[\]\\]/g, "\\$&").replaceAll("*", ".*")}(?:/index)?$`);
+  return new RegExp(`^${stem.split("*").map(escapedForRegExp).join(".*")}(?:/index)?$`);
 }

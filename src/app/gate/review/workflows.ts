@@ -1,9 +1,8 @@
 import fs from "node:fs";
 import { join, posix } from "node:path";
 import { sorted } from "../../../model/order.ts";
-import { repositoryTop } from "../../../store/workspace/layout.ts";
 import { ifPossible, readText } from "../../../system/files.ts";
-import { fileAt } from "../../../system/git.ts";
+import { fileAt, repositoryTop } from "../../../system/git.ts";
 import { changesSince, folderInRepository } from "../../../system/git-changes.ts";
 import { filesHolding } from "../../../system/git-search.ts";
 import { linesRunBy, MANIFEST, pathsIn, type Scripts, scriptsIn } from "../../evidence/test-files.ts";
