@@ -1,7 +1,7 @@
 import type { Command, CommanderError } from "commander";
 import { SEE_HELP } from "../app/operation.ts";
 import { TrueupError } from "../model/errors.ts";
-import { misspelt } from "../model/nearest.ts";
+import { resembled } from "../model/nearest.ts";
 import { commandsFrom, follow, pathOf } from "./command-tree.ts";
 import { commandLine } from "./quick-call.ts";
 
@@ -33,7 +33,7 @@ export function unknownCommand(group: Command, [typed = ""]: readonly string[]):
     among.filter((each) => [each.name(), ...each.aliases()].some((own) => own === name)).map(pathOf);
   const alike = (among: readonly Command[]): string[] =>
     named(
-      misspelt(
+      resembled(
         typed,
         among.flatMap((each) => [each.name(), ...each.aliases()]),
       ),
@@ -71,7 +71,7 @@ function adviceFor(error: CommanderError, command: Command): string | undefined 
     return valued.length > 0 ? `Each value needs its own flag: ${valued.join("; ")}.` : undefined;
   }
   const [, typed, choices] = /'([^']*)' is invalid.* Allowed choices are (.*)\.$/.exec(problem) ?? [];
-  const meant = typed && choices && misspelt(typed, choices.split(", "));
+  const meant = typed && choices && resembled(typed, choices.split(", "));
   return meant ? `Did you mean ${meant}?` : undefined;
 }
 

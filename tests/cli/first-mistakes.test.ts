@@ -50,3 +50,7 @@ test("a closed standard error does not change the exit code", async () => {
   child.stderr.destroy();
   expect(await once(child, "exit")).toEqual([2, null]);
 });
+
+test("a command with two letters swapped is recognised", async () => {
+  expect((await Repo.with({})).run(["chekc"]).stderr).toContain("Did you mean check?");
+});

@@ -34,6 +34,8 @@ test.each([
   ["governs:\n  - to: file:a.txt", /^HIGH unknown-key .*:2 .*`governs` .* mean `links`/],
   ["links:\nto: file:a.txt", /^HIGH unknown-key .*:3 .*`to` /],
   ["related: [file:a.txt]", /^LOW unknown-key .*:2 .*`related` .*`x-`/],
+  ["evidence: pytest tests", /^LOW unknown-key .*:2 .*`evidence` is never run.*`- command: TEXT`/],
+  ["tests:\n  - command: ./check", /^LOW unknown-key .*:2 .*`tests` is never run/],
   ["tpye: goal", /^LOW unknown-key .*:2 .*`tpye` .* mean `type`/],
   ["status: archved", /^HIGH not-judged .*:2 .* mean `archived`/],
   ["links:\n  - ot: file:a.txt", /^HIGH not-judged .*:3 .*`ot` .* mean `to`/],
@@ -47,6 +49,13 @@ test.each([
     ".trueup/intents/old-rule.md": "",
   });
   expect(await findingsOf(repo)).toEqual([expect.stringMatching(told)]);
+});
+
+test("curled quotes around a value are quotes, unless the value is quoted too", () => {
+  const { ignore, check, agent } = parseConfig(
+    "ignore:\n  - “gen/”\n  - ‘*.min.js’\n  - '“a”'\ncheck:\n  indirect: “fail”\nagent:\n  redact: [“ACCT-\\d+”]",
+  );
+  expect([ignore, check.indirect, agent.redact]).toEqual([["gen/", "*.min.js", "“a”"], "fail", ["ACCT-\\d+"]]);
 });
 
 test("front matter has room for keys of the user's own", async () => {
@@ -115,6 +124,19 @@ test("a misspelt id in `never` fails its scenario before the command can run", a
     ],
   });
   expect(repo.has("s/deployed")).toBe(false);
+});
+
+test("a scenario one folder too high or too deep is a warning, and other data is left alone", () => {
+  const scenario = { answers: { approve: "no" }, expect: { status: "refused" } };
+  const repo = skillWith(scenario, {
+    "s/fixtures/high.json": pretty(scenario),
+    "s/fixtures/orders.json": "[]",
+    "s/fixtures/scenarios/more/deep.json": pretty(scenario),
+  });
+  expect(readFixtures(repo.path("s"), "s").warnings).toEqual([
+    expect.stringMatching(/high\.json looks like a scenario/),
+    expect.stringMatching(/deep\.json looks like a scenario/),
+  ]);
 });
 
 test("an id that the program builds is known, and one from elsewhere is a warning", () => {

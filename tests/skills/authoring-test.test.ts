@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { testSkill } from "../../src/app/skills/authoring/test.ts";
+import { unmetExpectations } from "../../src/skills/authoring/expectation.ts";
 import { Playback } from "../../src/skills/authoring/playback.ts";
 import { yieldScenario } from "../../src/skills/authoring/scenario.ts";
 import { sharedFile } from "../support/optional.ts";
@@ -228,4 +229,12 @@ test("a run that completes without a stubbed command fails, and so does one that
     "ctx.runCommand('stamp', 'echo ' + Math.random());",
   );
   expect((await problems(unstable))[0]).toContain("cannot be replayed");
+});
+
+test("a long crash report keeps its last line, where Python names the exception", () => {
+  const reason = `The program exited.\n${'  File "main.py", line 10, in program\n'.repeat(30)}KeyError: 'region'`;
+  const played = { steps: [], unusedAnswers: [], unusedStubs: [] };
+  expect(unmetExpectations({ status: "completed" }, { status: "failed", reason }, played)).toEqual([
+    expect.stringMatching(/^It ended failed \(The program exited\..{200,300}… KeyError: 'region'\), and should/),
+  ]);
 });

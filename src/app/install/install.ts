@@ -101,7 +101,7 @@ function wire(typed: readonly string[], project: Project): Omit<InstallResult, "
 }
 
 const MACHINE_PATH_NOTE =
-  "This trueup is neither on PATH nor a dependency here, so the commands hold a path of this machine. Before you commit them, make it one of those and run trueup install again.";
+  "This trueup is neither installed globally nor a dependency here, so the commands hold a path of this machine. Before you commit them, make it one of those and run trueup install again.";
 
 function wireHost(host: Host, project: Project, isNamed: boolean): InstalledHost {
   const earlierChanges = project.draft.changes().length;

@@ -17,7 +17,7 @@ export function unmetExpectations(
 ): string[] {
   // Everything else would only repeat this.
   if (status !== expected.status)
-    return [`It ended ${status}${reason ? ` (${excerpt(reason, 400)})` : ""}, and should end ${expected.status}.`];
+    return [`It ended ${status}${reason ? ` (${bothEnds(reason)})` : ""}, and should end ${expected.status}.`];
   const problems: string[] = [];
   if (expected.reason !== undefined && !(reason ?? "").includes(expected.reason))
     problems.push(`The reason is ${shown(reason)}, and should contain ${shown(expected.reason)}.`);
@@ -41,4 +41,11 @@ function differences(expected: unknown, actual: unknown, path: string): string[]
 
 function shown(value: unknown): string {
   return excerpt(JSON.stringify(value) ?? "absent", 200);
+}
+
+/** Python names an exception below its stack, and the other languages above. */
+function bothEnds(reason: string): string {
+  const whole = excerpt(reason, 400);
+  const last = excerpt(reason.trimEnd().split("\n").at(-1) ?? "", 200);
+  return whole.endsWith(last) || !reason.includes("\n") ? whole : `${excerpt(reason, 300)} ${last}`;
 }

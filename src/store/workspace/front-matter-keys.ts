@@ -7,6 +7,9 @@ import type { Fields } from "./yaml-fields.ts";
 /** Without one of these, something would go unjudged. */
 const GATING = ["links", "to", "uses", "imports", "exposure", "twins"];
 export const CODE_LOCATOR = /(?<![\w/])(?:sym:[^\s#]+#|file:(?!\/\/))\S/;
+/** The key of an item of evidence, or the start of a usual test command. */
+const COMMAND =
+  /^(?:command$|\.\/\S|(?:npm|npx|pnpm|yarn|bun|deno|node|pytest|python3?|uv|tox|go|cargo|make|mvn|gradle|dotnet|sh|bash)(?: |$))/;
 const OWN_KEY = "If it is a key of your own, start its name with `x-`.";
 
 /**
@@ -31,6 +34,12 @@ export function checkKeys(document: MarkdownDocument, fields: Fields, known: rea
       const isLink = key === "to" || /^-\s*to$/.test(key) || (texts.includes("to") && !fields.keys().includes("links"));
       const fix = `Did you mean \`links\`? Each link is an item \`- to: LOCATOR\` below it. ${OWN_KEY}`;
       document.note("unknown-key", isLink ? "HIGH" : "LOW", line, `${unknown}, so the code in it is not linked.`, fix);
+    } else if (
+      /^(?:evidence|tests?|checks?|commands?|run|verify)$/i.test(key) &&
+      texts.some((text) => COMMAND.test(text))
+    ) {
+      const fix = `As evidence of an intent or a decision, write \`- command: TEXT\` below \`evidence:\`. ${OWN_KEY}`;
+      document.note("unknown-key", "LOW", line, `the command in \`${key}\` is never run.`, fix);
     }
   }
   return fields;

@@ -109,6 +109,11 @@ function isBareTag(node: unknown): boolean {
   return isScalar(node) && node.type === "PLAIN" && node.value === "" && /^!./.test(node.tag ?? "");
 }
 
+/** Editors and chats curl the quotes around a value. To YAML they are letters, and a pattern would then match nothing. */
+function unquoted(text: string): string {
+  return /^(?:[“”„][^“”„]+[“”]|[‘’‚][^‘’‚]+[‘’])$/.test(text) ? text.slice(1, -1) : text;
+}
+
 function isEmpty(node: unknown): boolean {
   if (!isScalar(node)) return node === null || node === undefined;
   return node.type === "PLAIN" && ["", "~", "null", null].includes(node.value as string) && !isBareTag(node);
@@ -178,7 +183,7 @@ export class Fields {
 
   choice<Option extends string>(key: string, options: readonly Option[]): Option | undefined {
     const text = this.text(key);
-    const option = options.find((each) => each === text?.toLowerCase());
+    const option = options.find((each) => each === unquoted(text ?? "").toLowerCase());
     if (text === undefined || option) return option;
     throw this.problem(
       key,
@@ -201,7 +206,7 @@ export class Fields {
   texts(key: string): string[] {
     return this.items(key).map((item) => {
       const text = item.tag && !isBareTag(item) ? undefined : textOf(this.source, item);
-      if (text !== undefined) return text;
+      if (text !== undefined) return isScalar(item) && item.type === "PLAIN" ? unquoted(text) : text;
       const hint = isAlias(item) ? ALIAS_HINT : "Put quotes around it.";
       throw this.source.problem(item, `each item of \`${key}\` must be text.`, hint);
     });

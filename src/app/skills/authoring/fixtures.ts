@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type * as z from "zod/mini";
 import { TrueupError } from "../../../model/errors.ts";
 import { invalidFile } from "../../../model/invalid-file.ts";
+import { MB } from "../../../model/limits.ts";
 import { sorted } from "../../../model/order.ts";
 import {
   answersSchema,
@@ -14,8 +15,8 @@ import {
 } from "../../../skills/authoring/scenario.ts";
 import { StepIds } from "../../../skills/authoring/step-ids.ts";
 import { type JsonPath, JsonSource } from "../../../store/json-source.ts";
-import { confinedEntry } from "../../../system/confinement.ts";
-import { ifPresent, readText } from "../../../system/files.ts";
+import { confinedEntry, isLink } from "../../../system/confinement.ts";
+import { ifPossible, ifPresent, readText } from "../../../system/files.ts";
 import { WITH_ADVICE } from "../../input-issues.ts";
 import { readManifest } from "../manifest.ts";
 import { programTexts } from "../source-digest.ts";
@@ -75,7 +76,26 @@ export function readFixtures(skill: string, typed: string): Fixtures {
     .filter((entry) => /^[^.].*\.json\.txt$/i.test(entry))
     .map((entry) => `${SCENARIOS}/${entry}`);
   const ids = (): StepIds => new StepIds(programTexts(skill, readManifest(skill)), scenarios);
-  return { hooks, scenarios, unplayed, ...slipsIn({ ...hooks, file: HOOKS }, scenarios, sources, ids) };
+  const { slips, warnings } = slipsIn({ ...hooks, file: HOOKS }, scenarios, sources, ids);
+  const misplaced = misplacedIn(skill, entries).map(
+    (file) => `${join(typed, file)} looks like a scenario, and is not played. Move it to ${join(typed, SCENARIOS)}.`,
+  );
+  return { hooks, scenarios, unplayed, slips, warnings: [...warnings, ...misplaced] };
+}
+
+/** Scenarios one folder too high or too deep. They only get a warning, as that is also how people set one aside. */
+function misplacedIn(skill: string, entries: readonly string[]): string[] {
+  return [dirname(SCENARIOS), ...entries.map((entry) => `${SCENARIOS}/${entry}`)]
+    .filter((folder) => !isLink(join(skill, folder)))
+    .flatMap((folder) =>
+      sorted(ifPresent(() => fs.readdirSync(join(skill, folder))) ?? []).map((name) => `${folder}/${name}`),
+    )
+    .filter((file) => /\/[^./][^/]*\.jsonc?$/i.test(file) && ![RESPONSES, HOOKS].includes(file))
+    .filter((file) => {
+      const stats = fs.lstatSync(join(skill, file));
+      const text = stats.isFile() && stats.size < MB ? ifPossible(() => readText(join(skill, file))) : undefined;
+      return /"expect"\s*:\s*\{/.test(text ?? "");
+    });
 }
 
 function parseFixture<Schema extends z.ZodMiniType>(source: JsonSource, schema: Schema): z.output<Schema> {

@@ -45,7 +45,7 @@ export interface RegisterResult {
 }
 
 const MACHINE_PATH_NOTE =
-  "This trueup is neither on PATH nor a dependency here, so the command holds a path of this machine. Before you commit these files, make it one of those and register again.";
+  "This trueup is neither installed globally nor a dependency here, so the command holds a path of this machine. Before you commit these files, make it one of those and register again.";
 
 export const registerSkill = operation({
   input: z.strictObject({ dir: name, hosts: names, root: z.optional(name), dryRun: flag }),
