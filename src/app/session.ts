@@ -1,15 +1,14 @@
 import { Resolver } from "../graph/code/resolver.ts";
 import { Judge } from "../graph/drift/judge.ts";
 import { isSystemError } from "../model/errors.ts";
+import { recovering } from "../store/cache-recovery.ts";
 import { CodeIndex } from "../store/index/code-index.ts";
 import type { IsEnough } from "../store/index/drafts.ts";
 import { withLock } from "../store/lock.ts";
-import { SealedDatabase } from "../store/sealed-database.ts";
 import { WorkingTree } from "../store/working-tree.ts";
 import type { Edits } from "../store/workspace/edits.ts";
 import { localPath, requireFolder, requireRoot } from "../store/workspace/layout.ts";
 import { loadWorkspace, type Workspace } from "../store/workspace/workspace.ts";
-import { SqliteError } from "../system/sqlite.ts";
 import type { Environment } from "./operation.ts";
 
 /** The beliefs and the code of a repository, both as they are now. */
@@ -43,31 +42,25 @@ export async function withSession<Result>(
   given?: { workspace: Workspace; only?: readonly string[]; isEnough?: IsEnough },
 ): Promise<Result> {
   const workspace = given?.workspace ?? (await loadWorkspace(rootOf(environment)));
-  const stored = localPath(workspace.root, "index.db");
-  const attempt = async (path: string | undefined, mayRebuild: boolean): Promise<Result> => {
-    let index: CodeIndex | undefined;
+  let index: CodeIndex | undefined;
+  const attempt = async (path: string | undefined): Promise<Result> => {
+    index = undefined;
+    index = await CodeIndex.open({
+      root: workspace.root,
+      path,
+      settings: workspace.config,
+      only: given?.only,
+      isEnough: given?.isEnough,
+      lockWaitMs: environment.lockWaitMs,
+      onProgress: environment.onProgress,
+    });
     try {
-      index = await CodeIndex.open({
-        root: workspace.root,
-        path,
-        settings: workspace.config,
-        only: given?.only,
-        isEnough: given?.isEnough,
-        lockWaitMs: environment.lockWaitMs,
-        onProgress: environment.onProgress,
-      });
       return await work(sessionOf(workspace, index, requireFolder(environment.cwd)));
-    } catch (error) {
-      const isDamage = error instanceof SqliteError && !error.isStorage;
-      const isIndexFault = error instanceof SqliteError || (!index && isSystemError(error));
-      if (path === undefined || !isIndexFault) throw error;
-      if (isDamage) SealedDatabase.discard(path);
-      return await attempt(isDamage && mayRebuild ? path : undefined, false);
     } finally {
-      index?.close();
+      index.close();
     }
   };
-  return attempt(stored, true);
+  return recovering(localPath(workspace.root, "index.db"), attempt, (error) => !index && isSystemError(error));
 }
 
 /** Runs `work` while no other trueup process edits the workspace. */

@@ -2,7 +2,8 @@ import type { Hits, PostingList, SearchedFile } from "../../graph/retrieval/post
 import { isSystemError } from "../../model/errors.ts";
 import { remembered } from "../../model/memo.ts";
 import { BUILD_ID } from "../../system/build-id.ts";
-import { type Database, SqliteError } from "../../system/sqlite.ts";
+import type { Database } from "../../system/sqlite.ts";
+import { recovering } from "../cache-recovery.ts";
 import type { CodeIndex } from "../index/code-index.ts";
 import { SealedDatabase } from "../sealed-database.ts";
 import { localPath } from "../workspace/layout.ts";
@@ -26,26 +27,15 @@ export interface SearchResult {
  * one that cannot be written is made in memory.
  */
 export function search(request: SearchRequest): Promise<SearchResult> {
-  const attempt = async (path: string | undefined, mayRebuild: boolean): Promise<SearchResult> => {
-    let cache: SealedDatabase | undefined;
+  const attempt = async (path: string | undefined): Promise<SearchResult> => {
+    const cache = await SealedDatabase.open({ path, schema: SCHEMA, key: BUILD_ID });
     try {
-      cache = await SealedDatabase.open({ path, schema: SCHEMA, key: BUILD_ID });
-      const rankTables = await loadRankTables(cache);
-      return { rankTables, hits: await currentHits(cache, request) };
-    } catch (error) {
-      const isDamage = error instanceof SqliteError && !error.isStorage;
-      const isIndexFault = error instanceof SqliteError || isSystemError(error);
-      if (path === undefined || !isIndexFault) throw error;
-      // Closed first: a failed write still holds its transaction.
-      cache?.close();
-      cache = undefined;
-      if (isDamage) SealedDatabase.discard(path);
-      return await attempt(isDamage && mayRebuild ? path : undefined, false);
+      return { rankTables: await loadRankTables(cache), hits: await currentHits(cache, request) };
     } finally {
-      cache?.close();
+      cache.close();
     }
   };
-  return attempt(localPath(request.root, "search.db"), true);
+  return recovering(localPath(request.root, "search.db"), attempt, isSystemError);
 }
 
 async function currentHits(cache: SealedDatabase, { code, terms, onProgress }: SearchRequest): Promise<Hits> {
