@@ -185,6 +185,16 @@ describe("importing again", () => {
     expect(notes.map(({ message }) => message)).toEqual([expect.stringContaining("int:cart-1 changed there and here")]);
   });
 
+  test("keeps the encoding and the line ends of its ledger", async () => {
+    const { repo } = await imported(FILES);
+    const path = repo.path(".trueup/imported.yaml");
+    const resaved = (text: string) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
+    const whole = fs.readFileSync(path, "utf8");
+    fs.writeFileSync(path, resaved(whole.replace(/.*\n$/, "")));
+    await importDocs.run({}, repo);
+    expect(fs.readFileSync(path)).toEqual(resaved(whole));
+  });
+
   test("finishes an import that was killed between two files", async () => {
     const { repo } = await imported(FILES);
     const whole = repo.snapshot();

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { digest } from "../../model/digest.ts";
 import { refuseConflictMarkers } from "../../model/invalid-file.ts";
 import { sorted } from "../../model/order.ts";
+import { encodeText } from "../../model/text.ts";
 import { confinedPath, FORMAT_VERSION, WORKSPACE } from "../../store/workspace/layout.ts";
 import { readWorkspaceFile } from "../../store/workspace/workspace.ts";
 import { YamlSource } from "../../store/workspace/yaml-fields.ts";
@@ -57,6 +58,6 @@ export function writeLedger(root: string, ledger: Ledger): void {
   );
   const text = `${HEADER}imported:\n${sorted(lines).join("")}`;
   const path = confinedPath(root, LEDGER_FILE);
-  if (fs.existsSync(path) && readWorkspaceFile(root, LEDGER_FILE).text === text) return;
-  writeAtomically(path, text);
+  const original = fs.existsSync(path) ? readWorkspaceFile(root, LEDGER_FILE) : undefined;
+  if (original?.text !== text) writeAtomically(path, encodeText(text, original));
 }
