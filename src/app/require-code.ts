@@ -4,9 +4,13 @@ import { TrueupError } from "../model/errors.ts";
 import { fileId, parseCodeLocator, symbolId } from "../model/locator.ts";
 import { nearest } from "../model/nearest.ts";
 import { baseNameOf } from "../model/paths.ts";
+import { escapedForRegExp } from "../model/text.ts";
 import { command } from "../model/wording.ts";
 import { type CodeTarget, findCode, named, possibleIds } from "./locators.ts";
 import type { Session } from "./session.ts";
+
+const INSIDE = "What is inside a function counts as part of it.";
+const MAX_CHOICES = 10;
 
 /** As `findCode`, but where nothing has that name, the error says what may have been meant. */
 export function requireCode(session: Session, typed: string): CodeTarget {
@@ -14,14 +18,47 @@ export function requireCode(session: Session, typed: string): CodeTarget {
   if (target) return target;
   const namesakes = named(session, typed);
   if (namesakes.length > 1) {
-    const hint = `Use one of: ${namesakes.slice(0, 10).join(", ")}${namesakes.length > 10 ? ", …" : ""}`;
     throw new TrueupError({
       code: "ambiguous-locator",
       message: `${namesakes.length} symbols are named ${typed}.`,
-      hint,
+      hint: useOneOf(namesakes),
     });
   }
   throw unknownCode(session, typed);
+}
+
+function useOneOf(ids: readonly string[]): string {
+  if (ids.length === 1) return `Use: ${ids[0]}`;
+  return `Use one of: ${ids.slice(0, MAX_CHOICES).join(", ")}${ids.length > MAX_CHOICES ? ", …" : ""}`;
+}
+
+/** The symbols of these files inside which a function or a class of this name seems to be declared. The index has none. */
+function functionsDeclaring({ index }: Session, name: string, paths: readonly string[]): string[] {
+  if (!/^[\p{L}\w$]+$/u.test(name)) return [];
+  const word = `${escapedForRegExp(name)}(?![\\p{L}\\w$])`;
+  const declaration = new RegExp(
+    `\\b(?:def|function\\*?|fn|func|fun|class) +${word}|\\b${word} *:?= *(?:async +)?(?:function\\b|func\\b|lambda\\b|(?:\\w+|\\([^()]*\\)[^=()]*) *=>)`,
+    "u",
+  );
+  const holders = paths.flatMap((path) => {
+    const text = index.read(path);
+    if (!text?.includes(name)) return [];
+    return text.split("\n").flatMap((line, at) => {
+      const holder = line.includes(name) && declaration.test(line) ? symbolAround(index, path, at + 1) : undefined;
+      return holder && lastName(holder) !== name ? symbolId(path, holder) : [];
+    });
+  });
+  return [...new Set(holders)];
+}
+
+/** The innermost. */
+function symbolAround(index: Session["index"], path: string, line: number): string | undefined {
+  const around = (index.facts(path)?.symbols ?? []).flatMap(({ name, spans }) =>
+    spans
+      .filter(([first, last]) => first <= line && line <= last)
+      .map(([first, last]) => ({ name, size: last - first })),
+  );
+  return around.sort((a, b) => a.size - b.size || b.name.length - a.name.length)[0]?.name;
 }
 
 /** What `cart.py:12`, `cart.py#L12` or `cart.py::Cart::add` points at, as editors, code hosts and test runners write it. */
@@ -32,13 +69,8 @@ function pointedAt(session: Session, typed: string): string | undefined {
   if (Number.isNaN(line)) return findCode(session, `${file}#${place.replaceAll("::", ".")}`)?.id;
   const path = findCode(session, `file:${file}`)?.path;
   if (path === undefined) return undefined;
-  const around = (session.index.facts(path)?.symbols ?? []).flatMap(({ name, spans }) =>
-    spans
-      .filter(([first, last]) => first <= line && line <= last)
-      .map(([first, last]) => ({ name, size: last - first })),
-  );
-  const [innermost] = around.sort((a, b) => a.size - b.size || b.name.length - a.name.length);
-  return innermost ? symbolId(path, innermost.name) : fileId(path);
+  const innermost = symbolAround(session.index, path, line);
+  return innermost ? symbolId(path, innermost) : fileId(path);
 }
 
 function unknownCode(session: Session, typed: string): TrueupError {
@@ -75,11 +107,9 @@ function unknownCode(session: Session, typed: string): TrueupError {
       (symbol) => ["function", "method"].includes(symbol.kind) && name.startsWith(`${symbol.name}.`),
     );
     if (outer)
-      return unknown(
-        `${path} has no symbol named ${name}. What is inside a function counts as part of it.`,
-        [],
-        `Use: ${symbolId(path, outer.name)}`,
-      );
+      return unknown(`${path} has no symbol named ${name}. ${INSIDE}`, [], `Use: ${symbolId(path, outer.name)}`);
+    const holders = functionsDeclaring(session, lastName(name), [path]);
+    if (holders.length > 0) return unknown(`${path} has no symbol named ${name}. ${INSIDE}`, [], useOneOf(holders));
     const here = nearest(name, facts?.symbols.map((symbol) => symbol.name) ?? []).map((each) => symbolId(path, each));
     const namesakes = named(session, lastName(name))
       .sort((a, b) => Number(b.includes(`:${path}#`)) - Number(a.includes(`:${path}#`)))
@@ -102,6 +132,16 @@ function unknownCode(session: Session, typed: string): TrueupError {
     );
     return unknown(`There is no file ${path} to link or show.`, near, "Check the path.");
   }
+  const inner = lastName(typed.replace(/^sym:/, ""));
+  const holders =
+    named(session, inner).length > 0
+      ? []
+      : functionsDeclaring(
+          session,
+          inner,
+          index.files().flatMap((file) => (file.symbols > 0 ? file.path : [])),
+        );
+  if (holders.length > 0) return unknown(`There is no symbol named ${typed}. ${INSIDE}`, [], useOneOf(holders));
   const ids = new Map([
     ...index.paths().map((path) => [path, fileId(path)] as const),
     ...index.allSymbols().map(({ path, name }) => [name, symbolId(path, name)] as const),
