@@ -36,6 +36,8 @@ export interface SymbolFacts {
   bases?: NamePath[];
   valueType?: NamePath;
   fields?: [name: string, type: NamePath][];
+  /** The first line that gives its name another value without being part of its fingerprint, and a digest of all such. */
+  rebound?: { line: number; hash: string };
 }
 
 export interface ImportFacts extends Omit<ImportDeclaration, "node"> {

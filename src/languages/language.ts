@@ -55,6 +55,13 @@ export interface Definition {
   fields?: [name: string, type: NamePath][];
 }
 
+/** A statement that binds a name while its file is loaded, and so may replace a symbol that was declared above it. */
+export interface Rebinding {
+  /** From the top of the file. */
+  path: NamePath;
+  node: SyntaxNode;
+}
+
 export interface ImportDeclaration {
   /** Names inside it are not counted as references. */
   node: SyntaxNode;
@@ -168,6 +175,7 @@ interface LanguageRules {
   /** Declarations outside function bodies, in source order. */
   definitions(root: SyntaxNode): Definition[];
   imports(root: SyntaxNode): ImportDeclaration[];
+  rebindings?(root: SyntaxNode): Rebinding[];
   /** By node type. A node with no rule is written by `TokenWriter.plain`. */
   format: Record<string, FormatRule>;
   references: ReferenceSyntax;

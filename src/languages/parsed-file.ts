@@ -2,6 +2,7 @@ import { type Comments, docOf, extentOf, lastUpTo, lineFinder, signatureOf } fro
 import { encodeReference, type FileFacts, lastName, qualify, type SymbolFacts } from "./file-facts.ts";
 import { Fingerprints, partsOf } from "./fingerprint.ts";
 import type { Definition, Language } from "./language.ts";
+import { reboundSymbols } from "./rebound.ts";
 import { findReferences, type ReferenceSite } from "./references.ts";
 import { LONG_SOURCE, type Span, type SyntaxNode, type SyntaxTree, UnparsableError } from "./syntax.ts";
 
@@ -77,6 +78,11 @@ export class ParsedFile {
       references: [...(references.get("") ?? [])],
       errorLines: this.errors.map((error) => this.lineAt(error.start)),
     };
+    const rebound = reboundSymbols(tree.root, language, this.overloads);
+    for (const symbol of rebound.size > 0 ? this.facts.symbols : []) {
+      const found = rebound.get(symbol.name);
+      if (found) symbol.rebound = { line: this.lineAt(found.start), hash: found.hash };
+    }
   }
 
   /** The declarations of a symbol. */

@@ -100,6 +100,7 @@ function renumbered(facts: FileFacts, numberOf: (line: number) => number): FileF
       ...symbol,
       line: numberOf(symbol.line),
       spans: symbol.spans.map((span) => [numberOf(span[0]), numberOf(span[1])]),
+      ...(symbol.rebound && { rebound: { ...symbol.rebound, line: numberOf(symbol.rebound.line) } }),
     })),
     imports: facts.imports.map((declaration) => ({ ...declaration, line: numberOf(declaration.line) })),
   };
@@ -163,7 +164,12 @@ export function amended(base: FileFacts, amendments: readonly Amendment[]): Amen
     if (addedLines !== 0) facts = renumbered(facts, (line) => (line >= last ? line + addedLines : line));
     const byName = new Map(fresh.map((symbol) => [symbol.name, symbol]));
     for (const name of byName.keys()) replaced.add(name);
-    facts = { ...facts, symbols: facts.symbols.map((symbol) => byName.get(symbol.name) ?? symbol) };
+    const amend = (old: SymbolFacts): SymbolFacts => {
+      const now = byName.get(old.name);
+      // What binds it again lies outside it, and may have been among the lines that were left out.
+      return now && (now.rebound || old.rebound) ? { ...now, rebound: old.rebound } : (now ?? old);
+    };
+    facts = { ...facts, symbols: facts.symbols.map(amend) };
   }
   const changed = facts.symbols.flatMap((symbol, at) => {
     const old = base.symbols[at] as SymbolFacts;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { build } from "../../src/index.ts";
+import { build, drift, show } from "../../src/index.ts";
 import { Repo } from "../support/repo.ts";
 
 const LIBRARY = {
@@ -54,3 +54,51 @@ test("a file that moves keeps its relative import of a stylesheet", async () => 
       .states(),
   ).toEqual(["renamed sym:ui/b.ts#f"]);
 });
+
+const REBINDABLE: Record<string, string> = {
+  "a.py": "def f(a):\n    return a + 1\n\nclass Cart:\n    def add(self):\n        return 2\n",
+  "a.js": "function f(a) { return a + 1; }\nclass Cart { add() { return 2; } }\nmodule.exports = { f, Cart };\n",
+};
+
+test.each([
+  ["a.py", "f = wrap(f)", "changed clean clean"],
+  ["a.py", "try:\n    from fast import f\nexcept ImportError:\n    pass", "indirect clean clean"],
+  ["a.py", "Cart.add = other", "clean indirect indirect"],
+  ["a.py", "setattr(Cart, 'add', other)", "clean indirect indirect"],
+  ["a.py", "    add = wrap(add)", "clean changed indirect"],
+  ["a.py", "Cart.other = f\nf.cache = {}\ndef g():\n    f = 1\nclass B:\n    f = 1", "clean clean clean"],
+  ["a.js", "exports.f = other;", "indirect clean clean"],
+  ["a.js", "module.exports = { f: other, Cart };", "indirect clean clean"],
+  ["a.js", "Cart.prototype.add = other;", "clean indirect changed"],
+  ["a.js", "Object.assign(Cart.prototype, { add() {} });", "clean indirect indirect"],
+  ["a.js", "exports.f = f; exports.g = f; Cart.prototype.more = f; function g(f) { f = 1; }", "clean clean clean"],
+])("in %s, %j leaves a function, a class and its method %s", async (file, added, states) => {
+  const repo = await (await Repo.with({ [file]: REBINDABLE[file] as string })).govern("f", "Cart", "Cart.add");
+  repo.write({ [file]: `${REBINDABLE[file]}${added}\n` });
+  const { links } = await drift({ all: true }, repo);
+  const stateOf = (name: string) => links.find(({ to }) => to.endsWith(`#${name}`))?.state;
+  expect(["f", "Cart", "Cart.add"].map(stateOf).join(" ")).toBe(states);
+});
+
+test("a confirmed replacement survives formatting and a rename, and is reported again when it changes", async () => {
+  const file = (patch: string, type = "Cart") => ({
+    "a.py": `${REBINDABLE["a.py"]}${patch}\n`.replaceAll("Cart", type),
+  });
+  const repo = await (await Repo.with(file("Cart.add = wrap(Cart.add, 'a')"))).govern("Cart.add");
+  const patch = '\nCart.add = wrap(\n    Cart.add,\n    "a",\n)';
+  expect(await repo.write(file(patch)).states()).toEqual(["clean"]);
+  expect(await repo.write(file(patch, "Basket")).states()).toEqual(["renamed sym:a.py#Basket.add"]);
+  const { links } = await drift({}, repo.write(file("Cart.add = other")));
+  expect(links[0]?.message).toContain("from line 7 on, its file puts other code in its place");
+});
+
+test.each(["inner", "a.py#inner"])(
+  "the name of a nested function, as %s, leads to the one around it",
+  async (locator) => {
+    const repo = await Repo.with({
+      "a.py": "class A:\n    def outer(self):\n        def inner(): pass\n",
+      "b.py": "def inn(): inner()",
+    });
+    await expect(show({ locator }, repo)).rejects.toMatchObject({ hint: "Use: sym:a.py#A.outer" });
+  },
+);

@@ -4,14 +4,16 @@ import type { Dependency } from "../code/edges.ts";
 import type { Resolver } from "../code/resolver.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Renames } from "./renames.ts";
-import { isOnlyAType, usageOf } from "./stamp.ts";
+import { isOnlyAType, rebindingsIn, usageOf } from "./stamp.ts";
 import { type PastSymbol, pastSymbol } from "./vanished.ts";
 
 export interface UsageChanges {
   /** What it used that is no longer the same, and what its unchanged names now lead to instead. */
   changed: string[];
-  /** Its names come from other imports than before. */
+  /** Its names come from other imports than before, or `isRebound`. */
   importsChanged: boolean;
+  /** Its own name is given other values than before, further down its file. */
+  isRebound: boolean;
   /** Something that it uses was renamed or moved, so the anchor should be saved again. */
   followedRename: boolean;
 }
@@ -65,11 +67,12 @@ export async function usageChanges(
   }
   const added = [...unexplained].filter(({ guess }) => !guess).map(({ ref }) => idOf(ref));
   // The same code meets the same symbols in the same order, unless two of its names were swapped where they are imported.
-  const isRebound =
+  const isSwapped =
     changed.length + added.length === 0 && places.some((place, index) => place < (places[index - 1] ?? 0));
   return {
     changed: changed.length > 0 ? changed : added,
-    importsChanged: imports !== anchor.imports || isRebound,
+    importsChanged: imports !== anchor.imports || isSwapped,
+    isRebound: rebindingsIn(imports) !== rebindingsIn(anchor.imports),
     followedRename,
   };
 }

@@ -20,7 +20,7 @@ export type Cause =
   | { kind: "syntax-error"; path: string; line: number }
   | { kind: "not-indexed"; path: string; reason: string }
   | { kind: "deleted"; lookalikes: string[] }
-  | { kind: "uses-changed"; uses: string[]; importsChanged: boolean };
+  | { kind: "uses-changed"; uses: string[]; importsChanged: boolean; isRebound: boolean };
 
 export interface Verdict extends GoverningLink {
   state: LinkState;
@@ -125,11 +125,11 @@ export class Judge {
     if (ref.path === past.path && ref.symbol.exposure !== anchor.exposure) {
       return { cause: { kind: "exposure", before: anchor.exposure, after: ref.symbol.exposure }, ref };
     }
-    const { changed, importsChanged, followedRename } = await usageChanges(this.resolver, this.renames, ref, anchor);
+    const { changed, followedRename, ...bindings } = await usageChanges(this.resolver, this.renames, ref, anchor);
     return {
       cause:
-        changed.length > 0 || importsChanged
-          ? { kind: "uses-changed", uses: changed, importsChanged }
+        changed.length > 0 || bindings.importsChanged
+          ? { kind: "uses-changed", uses: changed, ...bindings }
           : { kind: "same" },
       ref,
       followedRename:

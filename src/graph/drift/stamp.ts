@@ -9,9 +9,11 @@ import { copiesOf, wholeFiles } from "./copies.ts";
 import type { Evidence } from "./evidence.ts";
 import { recordTwins } from "./twins.ts";
 
+const REBOUND = "rebound";
+
 export interface Usage {
   dependencies: Dependency[];
-  /** The digest of the outside imports that it uses. */
+  /** As in an anchor. */
   imports: string | undefined;
 }
 
@@ -37,7 +39,14 @@ export function usageOf(resolver: Resolver, ref: SymbolRef): Usage {
       seen.add(dependency.ref.symbol);
     }
   }
-  return { dependencies, imports: externals.size > 0 ? digest([...externals].join("\n")) : undefined };
+  const { rebound } = ref.symbol;
+  const digests = [externals.size > 0 && digest([...externals].join("\n")), rebound && `${REBOUND} ${rebound.hash}`];
+  return { dependencies, imports: digests.filter(Boolean).join(" ") || undefined };
+}
+
+/** The part of an anchor's `imports` that is about the symbol's own name. */
+export function rebindingsIn(imports: string | undefined): string | undefined {
+  return imports?.split(REBOUND)[1];
 }
 
 /** Calling a type calls its constructor. */

@@ -4,9 +4,10 @@ import { format } from "./format.ts";
 import { imports } from "./imports.ts";
 import { modules } from "./modules.ts";
 import { prepareJavaScript, prepareJsx, prepareTypeScript } from "./prepare.ts";
+import { rebindings } from "./rebindings.ts";
 import { references } from "./references.ts";
 
-const rules = { family: "javascript", definitions, imports, format, references, modules };
+const rules = { family: "javascript", definitions, imports, rebindings, format, references, modules };
 const comments = new Set(["comment", "html_comment"]);
 
 export const javascript: Language = {

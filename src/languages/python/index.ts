@@ -4,6 +4,7 @@ import { format } from "./format.ts";
 import { indentationErrors } from "./indentation.ts";
 import { imports, modules } from "./modules.ts";
 import { prepare } from "./prepare.ts";
+import { rebindings } from "./rebindings.ts";
 import { references } from "./references.ts";
 
 export const python: Language = {
@@ -12,6 +13,7 @@ export const python: Language = {
   grammar: { name: "python", comments: new Set(["comment", "line_continuation"]), prepare },
   definitions,
   imports,
+  rebindings,
   format,
   references,
   modules,
