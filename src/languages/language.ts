@@ -60,6 +60,8 @@ export interface Rebinding {
   /** From the top of the file. */
   path: NamePath;
   node: SyntaxNode;
+  /** It changes what the value holds, as `table[key] = value` does. That counts only for a constant or a variable. */
+  alters?: boolean;
 }
 
 export interface ImportDeclaration {

@@ -7,7 +7,7 @@ import type { Definition, Language } from "./language.ts";
 import { type Span, SyntaxNode } from "./syntax.ts";
 
 /**
- * For each symbol whose name is bound again below its declaration, outside its fingerprint: where that first happens,
+ * For each symbol whose name is bound again, or whose value is altered, below its declaration and outside its fingerprint: where that first happens,
  * and a digest of the statements. A type counts as bound again when one of its own members is.
  */
 export function reboundSymbols(
@@ -16,10 +16,11 @@ export function reboundSymbols(
   declarations: ReadonlyMap<string, readonly Definition[]>,
 ): Map<string, { start: number; hash: string }> {
   const bySymbol = new Map<string, Definition[]>();
-  for (const { path, node } of language.rebindings?.(root) ?? []) {
+  for (const { path, node, alters } of language.rebindings?.(root) ?? []) {
     const name = path.join(".");
     const first = declarations.get(name)?.[0];
     if (!first || node.start < first.node.end) continue;
+    if (alters && first.kind !== "constant" && first.kind !== "variable") continue;
     const statement: Definition = { name: lastName(name), owner: outerName(name), kind: first.kind, node };
     for (const symbol of [name, first.owner]) {
       const own = declarations.get(symbol) ?? [];

@@ -80,6 +80,25 @@ test.each([
   expect(["f", "Cart", "Cart.add"].map(stateOf).join(" ")).toBe(states);
 });
 
+const TABLES: Record<string, string> = {
+  "a.py": "TABLE = {'a': 1}\ndef f(a): return a\ndef user(k): return f(TABLE[k])\n",
+  "a.js": "const TABLE = [1];\nfunction f(a) { return a; }\nfunction user(k) { return f(TABLE[k]); }\n",
+};
+
+test.each([
+  ["a.py", "TABLE['b'] = 2", "indirect indirect"],
+  ["a.py", "TABLE.pop('a')", "indirect indirect"],
+  ["a.py", "del TABLE['a']", "indirect indirect"],
+  ["a.py", "from fast import f", "clean indirect"],
+  ["a.py", "TABLE.get('a')\nother[TABLE['a']] = 1\nf.update(1)", "clean clean"],
+  ["a.js", "TABLE.unshift(2);", "indirect indirect"],
+  ["a.js", "TABLE[0] = 2;", "indirect indirect"],
+  ["a.js", "TABLE.map(f); other.push(TABLE); f.cache = 1;", "clean clean"],
+])("in %s, %j leaves a table and its user %s", async (file, added, states) => {
+  const repo = await (await Repo.with({ [file]: TABLES[file] as string })).govern("TABLE", "user");
+  expect((await repo.write({ [file]: `${TABLES[file]}${added}\n` }).states()).join(" ")).toBe(states);
+});
+
 test("a confirmed replacement survives formatting and a rename, and is reported again when it changes", async () => {
   const file = (patch: string, type = "Cart") => ({
     "a.py": `${REBINDABLE["a.py"]}${patch}\n`.replaceAll("Cart", type),
@@ -89,7 +108,7 @@ test("a confirmed replacement survives formatting and a rename, and is reported 
   expect(await repo.write(file(patch)).states()).toEqual(["clean"]);
   expect(await repo.write(file(patch, "Basket")).states()).toEqual(["renamed sym:a.py#Basket.add"]);
   const { links } = await drift({}, repo.write(file("Cart.add = other")));
-  expect(links[0]?.message).toContain("from line 7 on, its file puts other code in its place");
+  expect(links[0]?.message).toContain("replace or alter it, or what it uses, are not. See a.py:7.");
 });
 
 test.each(["inner", "a.py#inner"])(

@@ -40,7 +40,7 @@ export async function briefAfterEdit(edit: Edit, environment: Environment): Prom
       const isSound = ({ cause }: Verdict): boolean =>
         session.index.isComplete ||
         cause.kind !== "uses-changed" ||
-        cause.isRebound ||
+        cause.rebound?.some((place) => files.some((file) => place.startsWith(`${file}:`))) ||
         cause.uses.some((id) => files.includes(parseCodeLocator(id)?.path ?? ""));
       const verdicts = (await session.judge.judgeAll(links)).map(
         (verdict): Verdict => (isSound(verdict) || verdict.isReworded ? verdict : { ...verdict, state: "clean" }),

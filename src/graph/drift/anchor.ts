@@ -22,7 +22,7 @@ export interface Anchor extends Print {
   text: string;
   /** What it directly uses, by locator, in order of first use. */
   uses: Record<string, UsedPrint>;
-  /** The digests of the imports that it uses from outside the repository, and of what binds its own name again. */
+  /** The digests of the imports that it uses from outside the repository, and of what replaces or alters it or its uses. */
   imports?: string;
   exposure?: string;
   /** How many syntax errors its file had. A grammar can fail on valid code, and that must not fail the link for ever. */

@@ -36,7 +36,7 @@ function listed(items: readonly string[]): string {
   return items.slice(0, MAX_NAMED).join(", ") + (left > 0 ? ` and ${left} more` : "");
 }
 
-function messageOf(evidence: Evidence, { belief, link, cause, now, ref, isReworded }: Verdict): string {
+function messageOf(evidence: Evidence, { belief, link, cause, now, isReworded }: Verdict): string {
   const code = now ? `${link.to} (now ${now})` : link.to;
   const also = isReworded ? ` ${belief.id} was reworded too.` : "";
   switch (cause.kind) {
@@ -61,12 +61,10 @@ function messageOf(evidence: Evidence, { belief, link, cause, now, ref, isReword
       const missing = cause.uses.filter((id) => !currentCode(evidence, id));
       if (missing.length > 0)
         return `${code} still uses ${listed(missing)}, which is no longer there. If that was renamed or moved, update this use.${also}`;
-      if (cause.isRebound) {
-        const line = ref?.symbol.rebound?.line;
-        const how = line
-          ? `from line ${line} on, its file puts other code in its place`
-          : "its file no longer puts other code in its place";
-        return `${code} is the same, but ${how}.${cause.uses.length > 0 ? ` It also uses ${listed(cause.uses)}, which changed.` : ""}${also}`;
+      if (cause.rebound) {
+        const where = cause.rebound.length > 0 ? `See ${listed(cause.rebound)}.` : "Those statements are gone.";
+        const more = cause.uses.length > 0 ? ` It also uses ${listed(cause.uses)}, which changed.` : "";
+        return `${code} is the same, but the statements that replace or alter it, or what it uses, are not. ${where}${more}${also}`;
       }
       const what = [...cause.uses, ...(cause.importsChanged ? ["an import"] : [])];
       return `${code} is the same, but uses ${listed(what)}, which changed.${also}`;

@@ -10,10 +10,10 @@ import { type PastSymbol, pastSymbol } from "./vanished.ts";
 export interface UsageChanges {
   /** What it used that is no longer the same, and what its unchanged names now lead to instead. */
   changed: string[];
-  /** Its names come from other imports than before, or `isRebound`. */
+  /** Its names come from other imports than before, or `rebound` is set. */
   importsChanged: boolean;
-  /** Its own name is given other values than before, further down its file. */
-  isRebound: boolean;
+  /** Set if what replaces or alters it, or what it uses, is not as before: where that happens now, as `file:line`. */
+  rebound: string[] | undefined;
   /** Something that it uses was renamed or moved, so the anchor should be saved again. */
   followedRename: boolean;
 }
@@ -25,7 +25,7 @@ export async function usageChanges(
   now: SymbolRef,
   anchor: Anchor,
 ): Promise<UsageChanges> {
-  const { dependencies, imports } = usageOf(resolver, now);
+  const { dependencies, imports, rebound } = usageOf(resolver, now);
   const current = new Map(dependencies.map((dependency) => [idOf(dependency.ref), dependency]));
   const unexplained = new Set(dependencies.filter(({ ref }) => !(idOf(ref) in anchor.uses)));
   const order = new Map(dependencies.map((dependency, place) => [dependency, place]));
@@ -72,7 +72,10 @@ export async function usageChanges(
   return {
     changed: changed.length > 0 ? changed : added,
     importsChanged: imports !== anchor.imports || isSwapped,
-    isRebound: rebindingsIn(imports) !== rebindingsIn(anchor.imports),
+    rebound:
+      rebindingsIn(imports) === rebindingsIn(anchor.imports)
+        ? undefined
+        : rebound.map(({ path, symbol }) => `${path}:${symbol.rebound?.line}`),
     followedRename,
   };
 }

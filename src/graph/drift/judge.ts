@@ -20,7 +20,7 @@ export type Cause =
   | { kind: "syntax-error"; path: string; line: number }
   | { kind: "not-indexed"; path: string; reason: string }
   | { kind: "deleted"; lookalikes: string[] }
-  | { kind: "uses-changed"; uses: string[]; importsChanged: boolean; isRebound: boolean };
+  | { kind: "uses-changed"; uses: string[]; importsChanged: boolean; rebound: string[] | undefined };
 
 export interface Verdict extends GoverningLink {
   state: LinkState;

@@ -13,6 +13,8 @@ const REBOUND = "rebound";
 
 export interface Usage {
   dependencies: Dependency[];
+  /** Of the symbol and what it uses, those that their files go on to replace or alter. */
+  rebound: SymbolRef[];
   /** As in an anchor. */
   imports: string | undefined;
 }
@@ -39,12 +41,14 @@ export function usageOf(resolver: Resolver, ref: SymbolRef): Usage {
       seen.add(dependency.ref.symbol);
     }
   }
-  const { rebound } = ref.symbol;
-  const digests = [externals.size > 0 && digest([...externals].join("\n")), rebound && `${REBOUND} ${rebound.hash}`];
-  return { dependencies, imports: digests.filter(Boolean).join(" ") || undefined };
+  const used = dependencies.filter((each) => !each.guess && !isOnlyAType(each.ref.symbol)).map((each) => each.ref);
+  const rebound = [ref, ...used].filter(({ symbol }) => symbol.rebound);
+  const rebindings = rebound.length > 0 && digest(rebound.map(({ symbol }) => symbol.rebound?.hash).join());
+  const digests = [externals.size > 0 && digest([...externals].join("\n")), rebindings && `${REBOUND} ${rebindings}`];
+  return { dependencies, rebound, imports: digests.filter(Boolean).join(" ") || undefined };
 }
 
-/** The part of an anchor's `imports` that is about the symbol's own name. */
+/** The part of an anchor's `imports` that is about `Usage.rebound`. */
 export function rebindingsIn(imports: string | undefined): string | undefined {
   return imports?.split(REBOUND)[1];
 }

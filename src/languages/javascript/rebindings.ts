@@ -21,11 +21,17 @@ const RUNS_AT_LOAD = new Set([
   "statement_block",
 ]);
 
+const ALTERING_METHODS = new Set("add clear delete fill pop push reverse set shift sort splice unshift".split(" "));
+
 export function rebindings(root: SyntaxNode): Rebinding[] {
   const found: Rebinding[] = [];
   walk(root, (node) => {
     for (const { path, node: part } of boundBy(node))
       found.push({ path: path.filter((name) => name !== "prototype"), node: part });
+    for (let holder = alteredBy(node); holder; holder = unwrap(holder.child("object"))) {
+      const path = pathOf(holder);
+      if (path) found.push({ path, node, alters: true });
+    }
     return RUNS_AT_LOAD.has(node.type);
   });
   return found;
@@ -70,6 +76,18 @@ function boundBy(node: SyntaxNode): Rebinding[] {
     default:
       return [];
   }
+}
+
+/** The value that a statement adds to, takes from or reorders. */
+function alteredBy(node: SyntaxNode): SyntaxNode | undefined {
+  if (node.type === "call_expression") {
+    const callee = node.child("function");
+    if (callee?.text === "Object.assign") return node.child("arguments")?.namedChildren[0];
+    return ALTERING_METHODS.has(callee?.child("property")?.text ?? "") ? unwrap(callee?.child("object")) : undefined;
+  }
+  const isDeletion = node.type === "unary_expression" && node.children[0]?.type === "delete";
+  if (!isDeletion && !node.type.endsWith("assignment_expression")) return undefined;
+  return unwrap(unwrap(node.child(isDeletion ? "argument" : "left"))?.child("object"));
 }
 
 function properties(owner: NamePath, source: SyntaxNode | undefined): Rebinding[] {

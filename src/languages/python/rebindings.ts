@@ -5,8 +5,16 @@ import { holdsStatements } from "./indentation.ts";
 import { references } from "./references.ts";
 import { plainValue } from "./strings.ts";
 
+const ALTERING_METHODS = new Set(
+  "add append clear discard extend insert pop popitem remove reverse setdefault sort update".split(" "),
+);
+
 export function rebindings(scope: SyntaxNode, owner: NamePath = []): Rebinding[] {
   const found: Rebinding[] = [];
+  // In a class's body a plain name is a member, and a dotted one starts outside.
+  const add = (each: Rebinding): void => {
+    if (each.path.length > 0) found.push(each.path.length === 1 ? { ...each, path: [...owner, ...each.path] } : each);
+  };
   walk(scope, (node) => {
     if (node.type === "function_definition") return false;
     const body = node.type === "class_definition" ? node.child("body") : undefined;
@@ -14,10 +22,8 @@ export function rebindings(scope: SyntaxNode, owner: NamePath = []): Rebinding[]
       for (const each of rebindings(body, [...owner, node.child("name")?.text ?? ""])) found.push(each);
       return false;
     }
-    for (const [path, part] of targetsOf(node)) {
-      // In a class's body a plain name is a member, and a dotted one starts outside.
-      if (path.length > 0) found.push({ path: path.length === 1 ? [...owner, ...path] : path, node: part });
-    }
+    for (const [path, part] of targetsOf(node)) add({ path, node: part });
+    for (const container of alteredBy(node)) add({ path: pathOf(container), node, alters: true });
     return node.type === "assignment" || holdsStatements(node.type);
   });
   return found;
@@ -25,6 +31,23 @@ export function rebindings(scope: SyntaxNode, owner: NamePath = []): Rebinding[]
 
 function pathOf(node: SyntaxNode | undefined): NamePath {
   return namePathOf(node, references) ?? [];
+}
+
+function alteredBy(node: SyntaxNode): SyntaxNode[] {
+  const callee = node.type === "call" ? node.child("function") : undefined;
+  if (callee)
+    return ALTERING_METHODS.has(callee.child("attribute")?.text ?? "")
+      ? callee.childrenIn("object").map(containerOf)
+      : [];
+  const targets =
+    node.type === "delete_statement" ? node.children : node.type.endsWith("assignment") ? node.childrenIn("left") : [];
+  return targets.filter(({ type }) => type === "subscript").map(containerOf);
+}
+
+/** `table`, for `table[a][b]`. */
+function containerOf(node: SyntaxNode): SyntaxNode {
+  const inner = node.type === "subscript" ? node.child("value") : undefined;
+  return inner ? containerOf(inner) : node;
 }
 
 /** The names that a statement binds, each with the part of it that does so. */
