@@ -4,8 +4,8 @@ import { TrueupError } from "../model/errors.ts";
 import { fileId, parseCodeLocator, symbolId } from "../model/locator.ts";
 import { nearest } from "../model/nearest.ts";
 import { baseNameOf } from "../model/paths.ts";
-import { escapedForRegExp } from "../model/text.ts";
 import { command } from "../model/wording.ts";
+import { functionsDeclaring, symbolAround } from "./code/enclosing.ts";
 import { type CodeTarget, findCode, named, possibleIds } from "./locators.ts";
 import type { Session } from "./session.ts";
 
@@ -30,35 +30,6 @@ export function requireCode(session: Session, typed: string): CodeTarget {
 function useOneOf(ids: readonly string[]): string {
   if (ids.length === 1) return `Use: ${ids[0]}`;
   return `Use one of: ${ids.slice(0, MAX_CHOICES).join(", ")}${ids.length > MAX_CHOICES ? ", …" : ""}`;
-}
-
-/** The symbols of these files inside which a function or a class of this name seems to be declared. The index has none. */
-function functionsDeclaring({ index }: Session, name: string, paths: readonly string[]): string[] {
-  if (!/^[\p{L}\w$]+$/u.test(name)) return [];
-  const word = `${escapedForRegExp(name)}(?![\\p{L}\\w$])`;
-  const declaration = new RegExp(
-    `\\b(?:def|function\\*?|fn|func|fun|class) +${word}|\\b${word} *:?= *(?:async +)?(?:function\\b|func\\b|lambda\\b|(?:\\w+|\\([^()]*\\)[^=()]*) *=>)`,
-    "u",
-  );
-  const holders = paths.flatMap((path) => {
-    const text = index.read(path);
-    if (!text?.includes(name)) return [];
-    return text.split("\n").flatMap((line, at) => {
-      const holder = line.includes(name) && declaration.test(line) ? symbolAround(index, path, at + 1) : undefined;
-      return holder && lastName(holder) !== name ? symbolId(path, holder) : [];
-    });
-  });
-  return [...new Set(holders)];
-}
-
-/** The innermost. */
-function symbolAround(index: Session["index"], path: string, line: number): string | undefined {
-  const around = (index.facts(path)?.symbols ?? []).flatMap(({ name, spans }) =>
-    spans
-      .filter(([first, last]) => first <= line && line <= last)
-      .map(([first, last]) => ({ name, size: last - first })),
-  );
-  return around.sort((a, b) => a.size - b.size || b.name.length - a.name.length)[0]?.name;
 }
 
 /** What `cart.py:12`, `cart.py#L12` or `cart.py::Cart::add` points at, as editors, code hosts and test runners write it. */
@@ -108,7 +79,7 @@ function unknownCode(session: Session, typed: string): TrueupError {
     );
     if (outer)
       return unknown(`${path} has no symbol named ${name}. ${INSIDE}`, [], `Use: ${symbolId(path, outer.name)}`);
-    const holders = functionsDeclaring(session, lastName(name), [path]);
+    const holders = functionsDeclaring(index, lastName(name), [path]);
     if (holders.length > 0) return unknown(`${path} has no symbol named ${name}. ${INSIDE}`, [], useOneOf(holders));
     const here = nearest(name, facts?.symbols.map((symbol) => symbol.name) ?? []).map((each) => symbolId(path, each));
     const namesakes = named(session, lastName(name))
@@ -137,7 +108,7 @@ function unknownCode(session: Session, typed: string): TrueupError {
     named(session, inner).length > 0
       ? []
       : functionsDeclaring(
-          session,
+          index,
           inner,
           index.files().flatMap((file) => (file.symbols > 0 ? file.path : [])),
         );

@@ -1,7 +1,8 @@
-import { type Comments, docOf, extentOf, lastUpTo, lineFinder, signatureOf } from "./describe.ts";
+import { type Comments, docOf, extentOf, signatureOf } from "./describe.ts";
 import { encodeReference, type FileFacts, lastName, qualify, type SymbolFacts } from "./file-facts.ts";
 import { Fingerprints, partsOf } from "./fingerprint.ts";
 import type { Definition, Language } from "./language.ts";
+import { lastUpTo, lineFinder } from "./offsets.ts";
 import { reboundSymbols } from "./rebound.ts";
 import { findReferences, type ReferenceSite } from "./references.ts";
 import { LONG_SOURCE, type Span, type SyntaxNode, type SyntaxTree, UnparsableError } from "./syntax.ts";

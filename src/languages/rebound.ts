@@ -1,9 +1,9 @@
 import { digest } from "../model/digest.ts";
 import { derived, remembered } from "../model/memo.ts";
-import { lastUpTo } from "./describe.ts";
 import { lastName, outerName } from "./file-facts.ts";
 import { Fingerprints } from "./fingerprint.ts";
 import type { Definition, Language } from "./language.ts";
+import { lastUpTo } from "./offsets.ts";
 import { type Span, SyntaxNode } from "./syntax.ts";
 
 /**

@@ -1,4 +1,4 @@
-import { lastUpTo } from "../describe.ts";
+import { lastUpTo } from "../offsets.ts";
 import type { SyntaxNode } from "../syntax.ts";
 
 /** A list that shares its tail, since thousands of `#if` lines can be open at once. */

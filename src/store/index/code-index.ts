@@ -13,16 +13,9 @@ import { ifPossible, readText } from "../../system/files.ts";
 import { type Database, SqliteError } from "../../system/sqlite.ts";
 import { SealedDatabase } from "../sealed-database.ts";
 import type { DraftedFile, IsEnough } from "./drafts.ts";
-import {
-  differences,
-  type IndexSettings,
-  type RefreshCounts,
-  refresh,
-  repositoryPath,
-  type Source,
-  statSources,
-} from "./refresh.ts";
+import { differences, type RefreshCounts, refresh } from "./refresh.ts";
 import type { SkipReason } from "./skip-reasons.ts";
+import { type IndexSettings, repositoryPath, type Source, statSources } from "./sources.ts";
 import { filesByMention, readMeta, SCHEMA, storedFacts } from "./tables.ts";
 
 export interface IndexedFile {

@@ -1,28 +1,14 @@
-import fs from "node:fs";
-import { dirname, sep } from "node:path";
-import { languageOf } from "../../languages/registry.ts";
-import { errorCode } from "../../model/errors.ts";
+import { dirname } from "node:path";
 import { remembered } from "../../model/memo.ts";
 import { realPathWithin } from "../../system/confinement.ts";
-import { stampOf, UNSETTLED } from "../../system/file-stamp.ts";
+import { UNSETTLED } from "../../system/file-stamp.ts";
 import type { Database } from "../../system/sqlite.ts";
 import type { SealedDatabase } from "../sealed-database.ts";
 import type { FileRecord, IndexJob } from "./file-record.ts";
+import { repositoryPath, type Source, type SourceRequest } from "./sources.ts";
 import { readMeta, removeFile, storeRecord, writeMeta } from "./tables.ts";
 
-export interface IndexSettings {
-  languages: readonly string[];
-  ignore: readonly string[];
-  maxFileKB: number;
-}
-
-export interface RefreshRequest {
-  root: string;
-  settings: IndexSettings;
-  /** Every file of the tree, as the disk spells it. */
-  listing: readonly string[];
-  /** Look only at these files, and trust the index for the rest. */
-  only?: readonly string[];
+export interface RefreshRequest extends SourceRequest {
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -33,23 +19,6 @@ export interface RefreshCounts {
 
 /** Large enough to make commits cheap, small enough that an interrupted build keeps most of its work. */
 const FILES_PER_COMMIT = 200;
-
-/** macOS and Linux can spell one accented name in two ways. Locators always use the composed one. */
-export function repositoryPath(diskPath: string): string {
-  return /[^ -~]/.test(diskPath) ? diskPath.normalize("NFC") : diskPath;
-}
-
-/** How the disk spells a path of the repository. Undefined if it is not listed. */
-function spellingOf(path: string, listing: readonly string[]): string | undefined {
-  if (listing.includes(path)) return path;
-  return /[^ -~]/.test(path) ? listing.find((listed) => repositoryPath(listed) === path) : undefined;
-}
-
-/** A source file as it is on disk. */
-export interface Source extends IndexJob {
-  /** Its `ctime`, unless it is a link or could not be looked at. */
-  changedAt?: number;
-}
 
 /** Brings the index in line with `current`, from `statSources`. It takes no lock when nothing changed. */
 export async function refresh(
@@ -102,40 +71,6 @@ function confined(root: string, jobs: IndexJob[]): IndexJob[] {
   const isInside = (folder: string): boolean =>
     remembered(folders, folder, () => realPathWithin(root, folder) !== undefined);
   return jobs.map((job) => (isInside(dirname(job.diskPath)) ? job : { ...job, stamp: UNSETTLED, skipped: "symlink" }));
-}
-
-/** `early` holds those that this command has looked at already. */
-export function statSources(
-  { root, settings, listing, only }: RefreshRequest,
-  early?: ReadonlyMap<string, Source>,
-): Map<string, Source> {
-  const languages = new Set(settings.languages);
-  const now = Date.now();
-  const sources = new Map<string, Source>();
-  for (const listed of only ? only.flatMap((path) => spellingOf(path, listing) ?? []) : listing) {
-    const seen = early?.get(listed);
-    if (seen?.diskPath === root + sep + listed) {
-      sources.set(listed, seen);
-      continue;
-    }
-    if (!languages.has(languageOf(listed)?.id ?? "")) continue;
-    const job: Source = { path: repositoryPath(listed), diskPath: root + sep + listed, stamp: UNSETTLED, bytes: 0 };
-    try {
-      const stats = fs.lstatSync(job.diskPath);
-      if (stats.isDirectory()) continue;
-      job.stamp = stampOf(stats, now);
-      if (!stats.isSymbolicLink()) job.changedAt = stats.ctimeMs;
-      if (stats.isSymbolicLink()) job.skipped = "symlink";
-      else if (!stats.isFile()) job.skipped = "unreadable";
-      else if (stats.size > settings.maxFileKB * 1024) job.skipped = "too-large";
-      else job.bytes = stats.size;
-    } catch (error) {
-      if (["ENOENT", "ENOTDIR"].includes(errorCode(error) ?? "")) continue;
-      job.skipped = "unreadable";
-    }
-    sources.set(job.path, job);
-  }
-  return sources;
 }
 
 interface KnownFile {

@@ -3,7 +3,7 @@ import { LANGUAGES } from "../../languages/registry.ts";
 import { TrueupError } from "../../model/errors.ts";
 import { refuseConflictMarkers } from "../../model/invalid-file.ts";
 import { nearest } from "../../model/nearest.ts";
-import type { IndexSettings } from "../index/refresh.ts";
+import type { IndexSettings } from "../index/sources.ts";
 import { type AgentConfig, agentConfigIn } from "./agent-config.ts";
 import { configSection } from "./config-keys.ts";
 import { type FactsConfig, factsConfigIn } from "./facts-config.ts";
