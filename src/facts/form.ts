@@ -19,6 +19,10 @@ export interface Package {
   structs: Struct[];
   /** Each name that it takes from another package, types included. */
   imports: { target: string; name: string; line: number }[];
+  /** The packages behind those: where the names that it imports come from, when they are only passed on. */
+  relays?: Relay[];
+  /** The packages that it imports only to export their names again. */
+  onlyPassesOn?: string[];
   /** Loads by a computed name or a pattern. Each may import any package whose name starts with `prefix`. */
   computedImports?: { prefix: string; line: number }[];
   /** Values that code outside the program can use: an entry point's exports. They are evaluated after `main`. */
@@ -31,6 +35,18 @@ export interface Package {
   routine?: boolean;
   /** Its calls have no effects and never throw, except those without arguments, which may run deferred work. */
   pure?: boolean;
+}
+
+/** A name that a package takes from `target` by way of others. */
+export interface Relay {
+  target: string;
+  name: string;
+  /** Of the import. */
+  line: number;
+  /** Each place that passes it on, the nearest first. */
+  through: { package: string; file: string; line: number }[];
+  /** Otherwise it may take the name, as when it hands a whole namespace to a function. */
+  isCertain: boolean;
 }
 
 /** A declared record type: an interface, object type, class, struct or enum variant. */

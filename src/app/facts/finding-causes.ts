@@ -27,9 +27,12 @@ export function claimCauses(
   const packages = known.within(claim.package).map((name) => facts.in(name));
   const kind = factKindOf(claim)?.kind;
   const isAbsence = stanceOf(claim) === "absence";
+  const isAimed = known.aimsAt(claim.target);
   const sites = packages
     .flatMap((each) => each.sites)
-    .filter((site) => site.kind === kind && agrees(site.subject, claim))
+    .filter(
+      (site) => site.kind === kind && isAimed(site.subject) && agrees(site.subject, { ...claim, target: undefined }),
+    )
     .filter(({ standing }) => standing !== "fails" || stanceOf(claim) === "presence")
     .map((site) => siteCause(site, facts));
   const unseen = packages.flatMap(({ blindSpots }) => blindSpots.map((spot) => [spot.file, withoutLines(spot.note)]));

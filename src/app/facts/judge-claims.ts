@@ -1,4 +1,4 @@
-import type { Claim } from "../../facts/claims/claim.ts";
+import { type Claim, stanceOf } from "../../facts/claims/claim.ts";
 import { judgeClaim } from "../../facts/claims/judge.ts";
 import { takenAs, whereNow, withFullNames } from "../../facts/claims/names.ts";
 import { isUnder, Packages } from "../../facts/claims/scope.ts";
@@ -22,7 +22,8 @@ export function judgeClaims(
       .map((claim) => ({ claim, ...judgeClaim(claim, known) }));
     let leftOut: LeftOut[] | undefined;
     for (const each of verdicts) {
-      const prefix = each.verdict === "supported" ? known.prefixOf(each.claim.package) : undefined;
+      const restsOnAbsence = each.verdict === (stanceOf(each.claim) === "presence" ? "refuted" : "supported");
+      const prefix = restsOnAbsence ? known.prefixOf(each.claim.package) : undefined;
       if (prefix === undefined) continue;
       leftOut ??= await leftOutOf(target, examined.facts);
       const inScope = leftOut.filter(({ path, package: name }) => isUnder(prefix)({ name: name ?? path, file: path }));

@@ -170,8 +170,8 @@ export type Pattern =
 export interface Import {
   package: string;
   at: Position;
-  /** As the other package exports them. */
-  names: { name: string; at: Position }[];
+  /** As the other package exports them. `passedOnAs` is the name under which this one exports it again. */
+  names: { name: string; at: Position; passedOnAs?: string }[];
 }
 
 export interface Package {

@@ -1,11 +1,12 @@
 import { groupBy, sorted } from "../../model/order.ts";
 import { excerpt } from "../../model/wording.ts";
-import type { Package, Program } from "../form.ts";
+import type { Package, Program, Relay } from "../form.ts";
+import { relayTrail } from "../relay-trail.ts";
 import type { Site } from "../site.ts";
-import { siteIn } from "./sites.ts";
+import { type Finding, siteIn } from "./sites.ts";
 
 export function packageReaches({ packages }: Program): Site[] {
-  return packages.flatMap((owner) => [...namedReaches(owner), ...computedReaches(owner)]);
+  return packages.flatMap((owner) => [...namedReaches(owner), ...relayedReaches(owner), ...computedReaches(owner)]);
 }
 
 /** It names no target, and its `value` is what the name of any would start with. */
@@ -24,6 +25,33 @@ function computedReaches(owner: Package): Site[] {
       },
     ),
   );
+}
+
+/** The packages that it does not import itself, but whose names others pass on to it. */
+function relayedReaches(owner: Package): Site[] {
+  const direct = new Set([owner.name, ...owner.imports.map(({ target }) => target)]);
+  const relays = (owner.relays ?? []).filter(({ target }) => !direct.has(target));
+  return [...groupBy(relays, ({ target }) => target)].map(([target, all]) => {
+    const certain = all.filter(({ isCertain }) => isCertain);
+    const first = (certain[0] ?? all[0]) as Relay;
+    const names = sorted(new Set(certain.map(({ name }) => name))).join(", ");
+    const way = `${target} through ${first.through[0]?.package}`;
+    const trail = relayTrail(owner, first);
+    const finding: Finding = first.isCertain
+      ? {
+          standing: "holds",
+          summary: `${owner.name} reaches ${way}, by ${excerpt(names, 80)}.`,
+          trail,
+          value: names,
+          interest: 1,
+        }
+      : {
+          standing: "unknown",
+          summary: `${owner.name} may reach ${way}: it is not known which names it takes.`,
+          trail,
+        };
+    return siteIn({ package: owner, name: undefined }, first.line, "package-reach", { target }, finding);
+  });
 }
 
 function namedReaches(owner: Package): Site[] {

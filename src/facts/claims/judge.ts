@@ -27,7 +27,8 @@ export function judgeClaim(given: Claim, known: Packages): Ruling {
   const fact = factKindOf(given) as KindDescription;
   const stance = stanceOf(given);
   const one = known.one(given.package);
-  const names = stance === "presence" ? (one === undefined ? [] : [one]) : known.within(given.package);
+  const isOfOne = stance === "presence" && fact.kind !== "package-reach";
+  const names = isOfOne && one === undefined ? [] : known.within(given.package);
   if (names.length === 0) return ruling("not-provable", known.unknown(given.package));
 
   const packages = names.map((name) => known.facts.in(name));
@@ -39,12 +40,13 @@ export function judgeClaim(given: Claim, known: Packages): Ruling {
 
   const ofKind = packages.flatMap((each) => each.sites.filter(({ kind }) => kind === fact.kind));
   const { target } = claim;
-  if (target !== undefined && !known.facts.outline(target) && !ofKind.some(({ subject }) => subject.target === target))
+  const isAimed = known.aimsAt(target);
+  if (target !== undefined && known.within(target).length === 0 && !ofKind.some(({ subject }) => isAimed(subject)))
     return ruling("not-provable", known.unknown(target));
   const sites =
     target === undefined || fact.kind !== "package-reach"
-      ? ofKind.filter(({ subject }) => agrees(subject, claim))
-      : ofKind.map((site) => towards(target, site));
+      ? ofKind.filter(({ subject }) => isAimed(subject) && agrees(subject, { ...claim, target: undefined }))
+      : towards(target, ofKind, known);
   const scope = { claim, fact, packages, sites };
   if (stance === "presence") return presence(scope);
   if (stance === "drained") return drained(scope, known);
@@ -55,10 +57,14 @@ export function judgeClaim(given: Claim, known: Packages): Ruling {
   return { verdict: OPPOSITE[verdict], evidence: { ...evidence, examined: evidence.examined ?? sites.length } };
 }
 
-/** What one of a package's imports says about whether it reaches `target`. One that was not followed may lead there. */
-function towards(target: string, site: Site): Site {
-  if (site.standing === "unknown" ? target.startsWith(site.value ?? "") : site.subject.target === target) return site;
-  return { ...site, standing: "fails", summary: `${site.subject.package} takes no name from ${target}.`, trail: [] };
+/** What each import says about whether its package reaches `target`. One by a computed name may lead there. */
+function towards(target: string, sites: readonly Site[], known: Packages): Site[] {
+  const isAimed = known.aimsAt(target);
+  return sites.map((site) => {
+    const { subject, value = "" } = site;
+    if (subject.target === undefined ? known.mayStartWith(target, value) : isAimed(subject)) return site;
+    return { ...site, standing: "fails", summary: `${subject.package} takes no name from ${target}.`, trail: [] };
+  });
 }
 
 function presence(scope: Scope): Ruling {
@@ -108,7 +114,8 @@ function withoutSites({ claim, fact, packages }: Scope): Ruling {
   const location = facts.bindings.find(({ name }) => name === claim.binding)?.location ?? { file: facts.file, line: 1 };
   if (fact.kind === "identical-branches")
     return ruling("refuted", `${claim.binding} has no conditional.`, { location });
-  if (fact.kind === "package-reach") return ruling("refuted", `${facts.name} imports nothing.`, { location });
+  if (fact.kind === "package-reach")
+    return ruling("refuted", `${packages.length > 1 ? claim.package : facts.name} imports nothing.`, { location });
   const names = others.map(({ subject }) => subjectName(subject));
   return ruling("not-provable", lacks(facts.name, `${fact.kind} site`, subjectName(claim), names), { location });
 }
@@ -167,9 +174,11 @@ function drained(scope: Scope, known: Packages): Ruling {
       continue;
     }
     const inPackage = listed.package === undefined ? undefined : (known.one(listed.package) ?? listed.package);
-    const wanted = { ...listed, target: listed.target && (known.one(listed.target) ?? listed.target) };
+    const isAimed = known.aimsAt(listed.target);
     const isMeant = (subject: Site["subject"]): boolean =>
-      agrees(subject, wanted) && (inPackage === undefined || subject.package === inPackage);
+      isAimed(subject) &&
+      agrees(subject, { ...listed, target: undefined }) &&
+      (inPackage === undefined || subject.package === inPackage);
     const meant = sites.filter(({ subject }) => isMeant(subject));
     for (const card of cards.filter(isMeant)) unlisted.delete(card);
     const { value } = listed;

@@ -1,9 +1,11 @@
 import { nearest } from "../../model/nearest.ts";
-import { isWithin, joinPath } from "../../model/paths.ts";
+import { folderOf, isWithin, joinPath } from "../../model/paths.ts";
 import { excerpt } from "../../model/wording.ts";
 import type { FactBase } from "../fact-base.ts";
 import type { PackageFacts, Subject } from "../site.ts";
 import { agrees } from "../subject.ts";
+
+const MOST_SUGGESTED = 3;
 
 /** Finds the packages that a claim names. */
 export class Packages {
@@ -40,9 +42,29 @@ export class Packages {
     return spellings.find((prefix) => this.facts.packages.some(isUnder(prefix)));
   }
 
-  unknown(typed: string): string {
+  /** Whether a subject's target is the package or library that was typed, or lies in that folder. */
+  aimsAt(typed: string | undefined): (subject: Subject) => boolean {
+    if (typed === undefined) return () => true;
+    const [name, prefix] = [this.one(typed) ?? typed, this.prefixOf(typed)];
+    return ({ package: from, target }) => {
+      if (target === undefined || prefix === undefined || target === name) return target === name;
+      // A file that is not code, such as JSON, is named by its specifier.
+      const file = target.startsWith(".") ? joinPath(folderOf(from), target) : target;
+      return isUnder(prefix)(this.facts.outline(target) ?? { name: file, file });
+    };
+  }
+
+  /** Whether a path that starts with `start` can be that package, or lie in that folder. */
+  mayStartWith(typed: string, start: string): boolean {
+    const prefix = this.prefixOf(typed);
+    const names = [typed, ...this.within(typed)];
+    return names.some((name) => name.startsWith(start)) || (prefix !== undefined && isWithin(start, prefix));
+  }
+
+  /** `likely` are named first. */
+  unknown(typed: string, likely: readonly string[] = []): string {
     const names = this.facts.packages.map(({ name }) => name);
-    return lacks("The program", "package", typed, names);
+    return lacks("The program", "package", typed, names, likely);
   }
 
   private spellings(typed: string): string[] {
@@ -56,8 +78,14 @@ export const isUnder =
   ({ name, file }: { name: string; file: string }): boolean =>
     isWithin(name.normalize(), prefix) || isWithin(file.normalize(), prefix);
 
-export function lacks(owner: string, noun: string, typed: string, options: readonly string[]): string {
-  const near = nearest(typed, options);
+export function lacks(
+  owner: string,
+  noun: string,
+  typed: string,
+  options: readonly string[],
+  likely: readonly string[] = [],
+): string {
+  const near = [...new Set([...likely, ...nearest(typed, options)])].slice(0, MOST_SUGGESTED);
   return `${owner} has no ${noun} ${JSON.stringify(excerpt(typed, 120))}.${near.length > 0 ? ` The nearest: ${near.join(", ")}.` : ""}`;
 }
 

@@ -1,10 +1,10 @@
-import type ts from "typescript-api";
 import type { Entry, Expr, Program } from "../form.ts";
 import { type Context, MAX_DEPTH, type World } from "./context.ts";
-import { settled } from "./module-syntax.ts";
+import { settled, specifiersOf } from "./module-syntax.ts";
 import { type Module, Modules } from "./modules.ts";
 import { ENTRY_POINT, type OpenedProgram } from "./opened.ts";
 import { readMeaning } from "./references.ts";
+import { recordRelays } from "./relays.ts";
 import { hoistedVariables } from "./scope.ts";
 import { lowerStatements } from "./statements.ts";
 import { Structs } from "./structs.ts";
@@ -34,6 +34,7 @@ export function lowerProgram(opened: OpenedProgram): Program {
   for (const module of modules.all) attempt(module, () => bodies.set(module, lowerTopLevel(contextOf(world, module))));
   for (const [module, fault] of faults) if (fault) bodies.set(module, standIn(world, module, fault));
   for (const module of modules.all) recordOtherImports(world, module);
+  recordRelays(world, new Set(modules.all.filter((module) => faults.get(module))));
 
   exposeEntries(world);
   for (const module of modules.wanted) bodies.get(module)?.push(namespaceObject(contextOf(world, module)));
@@ -73,11 +74,6 @@ function standIn(world: World, module: Module, fault: { line: number; reason: st
   return [...module.scope.names].flatMap(([name, meaning]) =>
     meaning.kind === "variable" ? [b.declare(meaning.variable, b.unseen(`${module.file.path}.${name}`))] : [],
   );
-}
-
-/** Every specifier that the compiler found, those in types included. It has no public name for them. */
-function specifiersOf({ file }: Module): readonly ts.StringLiteralLike[] {
-  return ((file.source as { imports?: ts.StringLiteralLike[] }).imports ?? []).filter(({ pos }) => pos >= 0);
 }
 
 /** Those that take no value by name: `import "./setup"`, `export *`, and types reached through a namespace. */

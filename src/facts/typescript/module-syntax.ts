@@ -41,6 +41,11 @@ export function declareImports({ ts, modules }: World, module: Module): void {
   }
 }
 
+/** Every specifier that the compiler found, those in types included. It has no public name for them. */
+export function specifiersOf({ file }: Module): readonly ts.StringLiteralLike[] {
+  return ((file.source as { imports?: ts.StringLiteralLike[] }).imports ?? []).filter(({ pos }) => pos >= 0);
+}
+
 export function settled(meaning: Meaning): Exclude<Meaning, { kind: "import" }> {
   return meaning.kind === "import" ? settled(meaning.resolve()) : meaning;
 }

@@ -4,6 +4,7 @@ import type { Global, Package, Type, TypeDefinition, Workspace } from "../core.t
 import { Builder, emptyFn } from "./builder.ts";
 import { Constants } from "./constants.ts";
 import { BindingLowering, type Shared } from "./expressions.ts";
+import { onlyPassedOn, relaysOf } from "./relays.ts";
 import { Types } from "./types.ts";
 
 /** The built-in packages are left out: each of their functions is modelled where it is used. */
@@ -15,7 +16,14 @@ export function lowerBosatsu(workspace: Workspace): form.Program {
     functions: new Map(),
   };
   const packages = workspace.packages.filter((source) => source.origin !== "builtin");
-  return { packages: packages.map((source) => lowerPackage(shared, source)) };
+  const byName = new Map(packages.map((source) => [source.name, source]));
+  return {
+    packages: packages.map((source) => ({
+      ...lowerPackage(shared, source),
+      relays: relaysOf(source, byName),
+      onlyPassesOn: onlyPassedOn(source),
+    })),
+  };
 }
 
 /** The binding name of each top-level value. A name means its last binding; earlier ones are `name#2`, `name#3`… */

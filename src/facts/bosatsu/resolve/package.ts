@@ -29,7 +29,11 @@ export function resolvePackage(tree: syntax.File, around: Surroundings): Resolve
   const imports = tree.imports.map((line) => ({
     package: line.package.text,
     at: scope.locate(line.package.at),
-    names: line.items.map(({ name }) => ({ name: name.text, at: scope.locate(name.at) })),
+    names: line.items.map(({ name, as }) => ({
+      name: name.text,
+      at: scope.locate(name.at),
+      ...(isPassedOn(as.text, scope.imported, exported) && { passedOnAs: as.text }),
+    })),
   }));
   const exports = {
     values: exported.values,
@@ -43,6 +47,12 @@ export function resolvePackage(tree: syntax.File, around: Surroundings): Resolve
   const { file, origin } = around;
   const types = [...definitions.values()];
   return { package: { name: scope.package, file, origin, imports, types, globals, exports }, exported, own: scope.own };
+}
+
+function isPassedOn(name: string, imported: Names, exported: Names): boolean {
+  return (["values", "types", "constructors"] as const).some(
+    (space) => imported[space].has(name) && imported[space].get(name) === exported[space].get(name),
+  );
 }
 
 function importNames({ imported }: Scope, line: syntax.Import, around: Surroundings): void {
