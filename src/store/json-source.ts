@@ -54,6 +54,12 @@ export class JsonSource {
     return findNodeAtLocation(this.tree, path) !== undefined;
   }
 
+  /** Where the value at `path` stands in the text as it was written. */
+  spanOf(path: JsonPath): { offset: number; length: number; value: unknown } | undefined {
+    const node = findNodeAtLocation(this.tree, path);
+    return node && { offset: node.offset, length: node.length, value: node.value };
+  }
+
   /** The line of the value at `path`, or of the nearest one around it. */
   lineOf(path: JsonPath): number {
     const node = findNodeAtLocation(this.tree, path);

@@ -1,3 +1,4 @@
+import { escapedForRegExp } from "../model/text.ts";
 import { git } from "./git.ts";
 
 /** The commits that lead to HEAD, read so that no clone's own settings or replace refs change an answer. */
@@ -5,7 +6,7 @@ export class GitHistory {
   private constructor(
     private readonly folder: string,
     /** Absent before the first commit. */
-    private readonly head: string | undefined,
+    readonly head: string | undefined,
     readonly isShallow: boolean,
   ) {}
 
@@ -45,6 +46,23 @@ export class GitHistory {
   descendantCount(commit: string): number | undefined {
     const count = this.read(["rev-list", "--ancestry-path", "--count", `${commit}..${this.head}`, "--"]);
     return count === undefined ? undefined : Number(count);
+  }
+
+  /**
+   * The commits in which `path` may last have been there, with `word` in it if one is given: HEAD if it has it, and then
+   * those before the latest changes to it, or to lines with the word. The newest comes first.
+   */
+  lastHolding(path: string, word?: string, { isPattern = false } = {}): string[] {
+    if (this.head === undefined) return [];
+    const run = (...args: string[]): string | undefined =>
+      isPattern ? git(this.folder, ["--no-replace-objects", ...args, "--", path]) : this.read([...args, "--", path]);
+    const isAtHead =
+      word === undefined ? !!run("ls-tree", this.head) : run("grep", "-q", "-F", "-e", word, this.head) !== undefined;
+    if (isAtHead && word === undefined) return [this.head];
+    const filter =
+      word === undefined ? ["--max-count=1"] : ["--max-count=3", "--no-textconv", `-G${escapedForRegExp(word)}`];
+    const parents = run("log", "--format=%P", "--no-patch", "--no-follow", "--no-renames", ...filter, this.head) ?? "";
+    return [...(isAtHead ? [this.head] : []), ...parents.split(/\s+/).filter((commit) => commit !== "")];
   }
 
   private read(args: readonly string[]): string | undefined {

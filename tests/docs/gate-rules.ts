@@ -33,6 +33,7 @@ export const GATE_RULES: Record<string, Record<string, string>> = {
   Facts: {
     refuted: "A standing claim is false.",
     "not-provable": "A standing claim can be neither proved nor refuted.",
+    "claim-renamed": "A standing claim holds of code that was moved or renamed. It does not fail.",
     "flow-divergence": "The code departs from a declared flow.",
     "flow-not-provable": "A declared flow can be neither proved nor refuted.",
     "invariant-violated": "A spec reaches a state that breaks an invariant.",

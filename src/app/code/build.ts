@@ -5,6 +5,7 @@ import { isWithin } from "../../model/paths.ts";
 import { COMPLETED_PLANS } from "../../store/workspace/layout.ts";
 import { type SavedRename, saveRenames } from "../beliefs/anchoring.ts";
 import { movedScenarioLinks, saveScenarioRenames } from "../evidence/scenario-links.ts";
+import { doubtfulClaims, renamedClaims, saveClaimRenames } from "../facts/claim-renames.ts";
 import { operation } from "../operation.ts";
 import { editWithCode, type Session, withSession } from "../session.ts";
 import { judgeEverything } from "./last-known.ts";
@@ -37,20 +38,24 @@ export const build = operation({
   input: z.strictObject({}),
   readOnly: false,
   async run(_, environment): Promise<BuildResult> {
-    const { result, hasWork } = await withSession(environment, async (session) => ({
+    const { result, hasWork, root, doubtful } = await withSession(environment, async (session) => ({
+      root: session.root,
+      doubtful: await doubtfulClaims(session),
       result: { ...summarise(session.index), parsed: session.index.refreshed.parsed, renames: [], written: [] },
       hasWork:
         (await followedRenames(session)).length > 0 ||
         (await movedScenarioLinks(session)).length > 0 ||
         misfiledPlans(session).length > 0,
     }));
-    if (!hasWork) return result;
+    const claims = await renamedClaims(doubtful, { ...environment, cwd: root });
+    if (!hasWork && claims.length === 0) return result;
     try {
       return await editWithCode(environment, async (session, edits) => {
         const renames = await saveRenames(session, edits, await followedRenames(session));
         renames.push(...(await saveScenarioRenames(session, edits)));
         for (const file of misfiledPlans(session)) edits.open(file);
-        return { ...result, renames, written: edits.commit() };
+        const saved = await saveClaimRenames(root, edits, claims);
+        return { ...result, renames: [...renames, ...saved.renames], written: [...edits.commit(), ...saved.files] };
       });
     } catch (error) {
       const { code, message } = asTrueupError(error);

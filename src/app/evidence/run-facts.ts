@@ -11,6 +11,7 @@ import { folderOf } from "../../model/paths.ts";
 import { counted } from "../../model/wording.ts";
 import { readOwnClaims, standingClaims, type WrittenClaim } from "../../store/facts/claim-files.ts";
 import { CLAIMS } from "../../store/workspace/layout.ts";
+import { followClaims } from "../facts/follow-claims.ts";
 import { DEFAULT_SAMPLING } from "../facts/inputs.ts";
 import { judgeClaims } from "../facts/judge-claims.ts";
 import { withFacts } from "../facts/load.ts";
@@ -47,9 +48,10 @@ export class FactEvidence {
     // A standing claim is judged by every `check`, names and all.
     if (source.kind === "claim") return;
     const target = await this.targetFor(source);
+    const followed = await followClaims(claims, target);
     await withFacts(target, async ({ facts }) => {
       const known = new Packages(facts, target.bases);
-      for (const claim of claims) {
+      for (const { claim } of followed) {
         const packages = known.within(claim.package).map((name) => facts.in(name));
         const missing = packages.length === 0 ? known.unknown(claim.package) : missingFrom(packages, claim);
         if (missing) throw dangling(missing, [], "Correct the claim, or restore the code that it names.");
@@ -86,7 +88,9 @@ export class FactEvidence {
   }
 
   private async runClaims(source: ClaimSource): Promise<Outcome> {
-    const verdicts = await judgeClaims(this.claimsOf(source), await this.targetFor(source), DEFAULT_SAMPLING);
+    const [written, target] = [this.claimsOf(source), await this.targetFor(source)];
+    const claims = (await followClaims(written, target)).map(({ claim }) => claim);
+    const verdicts = await judgeClaims(claims, target, DEFAULT_SAMPLING);
     const refuted = verdicts.filter(({ verdict }) => verdict === "refuted");
     const open = refuted.length > 0 ? refuted : verdicts.filter(({ verdict }) => verdict !== "supported");
     const [first] = open;

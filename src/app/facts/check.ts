@@ -1,3 +1,5 @@
+import type { Claim } from "../../facts/claims/claim.ts";
+import { renamingsText } from "../../facts/claims/following.ts";
 import type { ClaimVerdict } from "../../facts/claims/verdict.ts";
 import { claimName, evidenceLines } from "../../facts/claims/wording.ts";
 import type { Site } from "../../facts/site.ts";
@@ -10,6 +12,7 @@ import { attempted, type CheckContext, joinedResults, type PartResult } from "..
 import { fingerprintOf } from "../gate/known.ts";
 import { checkSpecs } from "./check-specs.ts";
 import { claimCauses, claimSubject, siteCause } from "./finding-causes.ts";
+import { type Followed, followClaims } from "./follow-claims.ts";
 import { DEFAULT_SAMPLING } from "./inputs.ts";
 import { judgeClaims } from "./judge-claims.ts";
 import { withFacts } from "./load.ts";
@@ -46,33 +49,75 @@ export async function checkFacts(
 
 async function checkClaims(written: readonly WrittenClaim[], target: NamedTarget): Promise<PartResult> {
   const claims = written.map(({ claim }) => claim);
-  const verdicts = await judgeClaims(claims, target, DEFAULT_SAMPLING);
-  const failing = verdicts.flatMap((each, index) =>
-    each.verdict === "supported" ? [] : [{ ...each, at: written[index]?.at as Location }],
+  const asWritten = await judgeClaims(claims, target, DEFAULT_SAMPLING);
+  const open = written.flatMap((each, index) => {
+    const verdict = asWritten[index] as ClaimVerdict;
+    return verdict.verdict === "supported" ? [] : [{ ...each, verdict }];
+  });
+  if (open.length === 0) return { checked: claims.length, findings: [] };
+
+  const followed = await followClaims(
+    open.map(({ claim }) => claim),
+    target,
   );
-  if (failing.length === 0) return { checked: verdicts.length, findings: [] };
+  const renamed = followed.filter(({ renamings }) => renamings.length > 0);
+  const again =
+    renamed.length > 0
+      ? await judgeClaims(
+          renamed.map(({ claim }) => claim),
+          target,
+          DEFAULT_SAMPLING,
+        )
+      : [];
   return withFacts(target, async ({ facts }) => ({
-    checked: verdicts.length,
-    findings: failing.map((each) => ({
-      ...claimFinding(each, each.at),
-      subject: claimSubject(each.claim),
-      fingerprint: fingerprintOf(claimCauses(each, facts, target.bases)),
-    })),
+    checked: claims.length,
+    findings: open.map(({ claim, at, verdict: first }, index) => {
+      const names = followed[index] as Followed;
+      const verdict = again[renamed.indexOf(names)] ?? first;
+      const holds = verdict.verdict === "supported";
+      return {
+        ...(holds ? renamedFinding(claim, names, at) : claimFinding(verdict, names, at)),
+        subject: claimSubject(claim),
+        fingerprint: fingerprintOf(holds ? [names.renamings] : claimCauses(verdict, facts, target.bases)),
+      };
+    }),
   }));
 }
 
+function renamedFinding(claim: Claim, { renamings }: Followed, at: Location): Finding {
+  return {
+    part: "facts",
+    rule: "claim-renamed",
+    severity: "LOW",
+    message: `${claimName(claim)}: ${renamingsText(renamings)}, and the claim holds there.`,
+    location: at,
+    fix: command("build"),
+  };
+}
+
 /** A claim that cannot be proved fails too: the repository stands by it, and nothing vouches for it. */
-function claimFinding({ claim, verdict, evidence }: ClaimVerdict, at: Location): Finding {
+function claimFinding({ claim, verdict, evidence }: ClaimVerdict, names: Followed, at: Location): Finding {
+  const { renamings, lost, unknown } = names;
   const isRefuted = verdict === "refuted";
-  const again = command("facts", "verify", at.file);
+  const where = `the claim at ${at.file}:${at.line}`;
+  const suggested = lost?.candidates.length ? `, perhaps ${lost.candidates.join(" or ")}` : "";
+  const edit =
+    lost && !isRefuted
+      ? `In ${where}, change the \`${lost.key}\` ${lost.typed} to where that code is now${suggested}. If the code is gone, remove the claim`
+      : `${isRefuted ? "Restore the fact" : "Make the fact plain in the code"}, or correct ${where}`;
+  const save = renamings.length > 0 ? `${command("build")}, and ` : "";
   return {
     part: "facts",
     rule: verdict,
     severity: isRefuted ? "HIGH" : "MEDIUM",
-    message: `${claimName(claim)}: ${evidence.summary}`,
+    message: `${claimName(claim)}: ${unknown ?? evidence.summary}`,
     location: (isRefuted && evidence.location) || at,
-    evidence: [...(claim.why ? [`claimed because: ${claim.why}`] : []), ...evidenceLines(evidence)],
-    fix: `${isRefuted ? "Restore the fact" : "Make the fact plain in the code"}, or correct the claim at ${at.file}:${at.line}. Then: ${again}`,
+    evidence: [
+      ...(claim.why ? [`claimed because: ${claim.why}`] : []),
+      ...(renamings.length > 0 ? [renamingsText(renamings)] : []),
+      ...evidenceLines(evidence),
+    ],
+    fix: `${edit}. Then: ${save}${command("facts", "verify", at.file)}`,
   };
 }
 

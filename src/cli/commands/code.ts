@@ -22,7 +22,7 @@ export function addCodeCommands(program: Command): void {
 
   program
     .command("build")
-    .description("update the index, and save followed renames in the links")
+    .description("update the index, and save followed renames in the links and claims")
     .action(
       action(async ({ environment }) => {
         const result = await (await import("../../app/code/build.ts")).build.run({}, environment);

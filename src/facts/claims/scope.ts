@@ -6,6 +6,7 @@ import type { PackageFacts, Subject } from "../site.ts";
 import { agrees } from "../subject.ts";
 
 const MOST_SUGGESTED = 3;
+const PROGRAM = "The program";
 
 /** Finds the packages that a claim names. */
 export class Packages {
@@ -64,7 +65,7 @@ export class Packages {
   /** `likely` are named first. */
   unknown(typed: string, likely: readonly string[] = []): string {
     const names = this.facts.packages.map(({ name }) => name);
-    return lacks("The program", "package", typed, names, likely);
+    return lacks(PROGRAM, "package", typed, names, likely);
   }
 
   private spellings(typed: string): string[] {
@@ -72,6 +73,9 @@ export class Packages {
     return ["", ...this.bases].map((base) => joinPath(base.normalize(), path));
   }
 }
+
+/** Whether this is a sentence of `Packages.unknown`. */
+export const isUnknownPackage = (summary: string): boolean => summary.startsWith(`${PROGRAM} has no package `);
 
 export const isUnder =
   (prefix: string) =>

@@ -1,17 +1,20 @@
 import fs from "node:fs";
+import { applyEdits } from "jsonc-parser";
 import type { Claim } from "../../facts/claims/claim.ts";
+import type { Renaming } from "../../facts/claims/following.ts";
 import { parseClaims } from "../../facts/claims/parse.ts";
 import { TrueupError } from "../../model/errors.ts";
 import type { Location } from "../../model/finding.ts";
 import { invalidFile } from "../../model/invalid-file.ts";
 import { isJsonObject } from "../../model/json.ts";
 import { MAX_MB } from "../../model/limits.ts";
-import { decodeText } from "../../model/text.ts";
+import { decodeText, encodeText } from "../../model/text.ts";
+import type { Write } from "../../system/atomic-write.ts";
 import { readChosen, readFound } from "../../system/bounded-read.ts";
 import { ifPresent } from "../../system/files.ts";
 import { JsonSource } from "../json-source.ts";
 import { CLAIMS, confinedPath } from "../workspace/layout.ts";
-import { workspaceFilesIn } from "../workspace/workspace.ts";
+import { readWorkspaceFile, workspaceFilesIn } from "../workspace/workspace.ts";
 
 export interface WrittenClaim {
   claim: Claim;
@@ -40,6 +43,29 @@ export function readClaims(path: string | 0, shown: string): WrittenClaim[] {
 /** Those in a file of the repository. */
 export function readOwnClaims(root: string, file: string): WrittenClaim[] {
   return claimsInBytes(file, readFound(confinedPath(root, file), MAX_MB.workspaceFile, file));
+}
+
+/** A file of claims with new names in place of old ones. Its comments, layout and encoding stay. */
+export function withNewNames(
+  root: string,
+  file: string,
+  claims: readonly { index: number; renamings: readonly Renaming[] }[],
+): Write {
+  const original = readWorkspaceFile(root, file);
+  const source = new JsonSource(file, original.text);
+  const list = isJsonObject(source.value) ? ["claims"] : [];
+  const edits = claims.flatMap(({ index, renamings }) =>
+    renamings.map(({ at, was, now }) => {
+      const span = source.spanOf([...list, index, ...at]);
+      if (span?.value === was) return { offset: span.offset, length: span.length, content: JSON.stringify(now) };
+      throw new TrueupError({
+        code: "changed-meanwhile",
+        message: `${file} was changed by another program while this command ran, so nothing was written.`,
+        hint: "Run it again.",
+      });
+    }),
+  );
+  return { path: confinedPath(root, file), content: encodeText(applyEdits(original.text, edits), original) };
 }
 
 function claimsInBytes(shown: string, bytes: Buffer): WrittenClaim[] {

@@ -11,6 +11,8 @@ import { CLAIMS } from "../../../store/workspace/layout.ts";
 import { readWorkspaceFile } from "../../../store/workspace/workspace.ts";
 import { pathWithin } from "../../../system/confinement.ts";
 import { fileAt } from "../../../system/git.ts";
+import { followedIfPossible } from "../../facts/claim-renames.ts";
+import type { Environment } from "../../operation.ts";
 import type { Change } from "../context.ts";
 import { beliefsIfReadable, type Opened } from "../parts.ts";
 import { type Draft, ifReadable, missingFrom } from "./draft.ts";
@@ -33,7 +35,11 @@ function citedFiles(now: Opened, kind: "claims" | "spec"): string[] {
 }
 
 /** Of the standing claims, and of those that beliefs name as evidence. Moving one to a standing file changes nothing. */
-export function claimChanges({ commit, files, filesBefore }: Change, now: Opened): Draft[] {
+export async function claimChanges(
+  { commit, files, filesBefore }: Change,
+  now: Opened,
+  environment: Environment,
+): Promise<Draft[]> {
   const { root } = now;
   const cited = citedFiles(now, "claims");
   const behindSymlinks = new Set(
@@ -63,8 +69,20 @@ export function claimChanges({ commit, files, filesBefore }: Change, now: Opened
   // A claim outside the standing files is judged only when a belief that names its file drifts.
   const placedKeyOf = (each: WrittenClaim): string => `${each.at.file} ${keyOf(each)}`;
   const standing = after.filter(({ at }) => isStanding(at.file));
-  const lost = missingFrom(after, missingFrom(standing, before, keyOf), placedKeyOf);
+  const changedClaims = missingFrom(after, missingFrom(standing, before, keyOf), placedKeyOf);
   const added = new Set(missingFrom(before, after, keyOf));
+  // A saved rename leaves the claim as it was.
+  const followed = await followedIfPossible(added.size > 0 ? changedClaims.map(({ claim }) => claim) : [], {
+    ...environment,
+    cwd: root,
+  });
+  const lost = changedClaims.filter((old, index) => {
+    const { claim, renamings = [] } = followed[index] ?? {};
+    const isSaved = (each: WrittenClaim): boolean =>
+      each.at.file === old.at.file && !!claim && keyOf(each) === written(claim);
+    const saved = renamings.length > 0 ? [...added].find(isSaved) : undefined;
+    return !(saved && added.delete(saved));
+  });
   const heirs = new Map<WrittenClaim, WrittenClaim>();
   for (const signOf of LIKENESS) {
     for (const old of lost.filter((each) => !heirs.has(each) && signOf(each) !== undefined)) {

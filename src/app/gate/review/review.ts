@@ -56,7 +56,7 @@ export async function reviewOf(
   }
   drafts.push(
     opened ? loosenedSettings(opened.config, now) : [],
-    claimChanges(change, now),
+    await claimChanges(change, now, environment),
     declarationChanges(change, now),
     corpusChanges(change, now.root),
     baselineChanges(copy, now.root),
