@@ -1,3 +1,4 @@
+import { remembered } from "../../../model/memo.ts";
 import { ELEMENT } from "../../form.ts";
 import { hasOwnSerialiser } from "../fields/origins.ts";
 import type { Graph } from "../graph/build.ts";
@@ -14,6 +15,7 @@ const CONVERSIONS = ["toString", "valueOf", "@@toPrimitive"];
 export class HiddenCode {
   /** The places that look at a proxy, or at an object that was given accessors after it was made. */
   private readonly traps = new Set<Value>();
+  private readonly runsCode = new Map<Value, boolean>();
 
   constructor(
     { units }: Graph,
@@ -67,6 +69,10 @@ export class HiddenCode {
 
   /** Whether looking at an object can run a getter that no name picks, a generator's body, or its own conversion. */
   mayRunAt(user: Value): boolean {
+    return remembered(this.runsCode, user, () => this.findsCodeAt(user));
+  }
+
+  private findsCodeAt(user: Value): boolean {
     const isGenerator = (list: Value) =>
       list.op === "param" && this.heap.thingsOf(list).some(({ origin }) => origin?.unit.fn.mode === "generator");
     if (user.key === "more" && user.op === "compute") return isGenerator(user.input(0));
