@@ -23,6 +23,7 @@ function links(description: string, targets: string[], required: string[]): Sche
     exposure: written("Its `export` or `pub`."),
     errors: whole("How many syntax errors its file had. trueup writes it.", 0),
     imports: written("A digest of the outside imports that it uses."),
+    rebound: written("A digest of the later statements that replace or alter it, or what it uses."),
     twins: written("The places where identical code already existed."),
     uses: {
       ...written("The fingerprints of the symbols that it uses."),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { build, drift, show } from "../../src/index.ts";
+import { build, confirm, drift, show } from "../../src/index.ts";
 import { Repo } from "../support/repo.ts";
 
 const LIBRARY = {
@@ -62,15 +62,15 @@ const REBINDABLE: Record<string, string> = {
 
 test.each([
   ["a.py", "f = wrap(f)", "changed clean clean"],
-  ["a.py", "try:\n    from fast import f\nexcept ImportError:\n    pass", "indirect clean clean"],
-  ["a.py", "Cart.add = other", "clean indirect indirect"],
-  ["a.py", "setattr(Cart, 'add', other)", "clean indirect indirect"],
-  ["a.py", "    add = wrap(add)", "clean changed indirect"],
+  ["a.py", "try:\n    from fast import f\nexcept ImportError:\n    pass", "changed clean clean"],
+  ["a.py", "Cart.add = other", "clean changed changed"],
+  ["a.py", "setattr(Cart, 'add', other)", "clean changed changed"],
+  ["a.py", "    add = wrap(add)", "clean changed changed"],
   ["a.py", "Cart.other = f\nf.cache = {}\ndef g():\n    f = 1\nclass B:\n    f = 1", "clean clean clean"],
-  ["a.js", "exports.f = other;", "indirect clean clean"],
-  ["a.js", "module.exports = { f: other, Cart };", "indirect clean clean"],
-  ["a.js", "Cart.prototype.add = other;", "clean indirect changed"],
-  ["a.js", "Object.assign(Cart.prototype, { add() {} });", "clean indirect indirect"],
+  ["a.js", "exports.f = other;", "changed clean clean"],
+  ["a.js", "module.exports = { f: other, Cart };", "changed clean clean"],
+  ["a.js", "Cart.prototype.add = other;", "clean changed changed"],
+  ["a.js", "Object.assign(Cart.prototype, { add() {} });", "clean changed changed"],
   ["a.js", "exports.f = f; exports.g = f; Cart.prototype.more = f; function g(f) { f = 1; }", "clean clean clean"],
 ])("in %s, %j leaves a function, a class and its method %s", async (file, added, states) => {
   const repo = await (await Repo.with({ [file]: REBINDABLE[file] as string })).govern("f", "Cart", "Cart.add");
@@ -86,17 +86,30 @@ const TABLES: Record<string, string> = {
 };
 
 test.each([
-  ["a.py", "TABLE['b'] = 2", "indirect indirect"],
-  ["a.py", "TABLE.pop('a')", "indirect indirect"],
-  ["a.py", "del TABLE['a']", "indirect indirect"],
+  ["a.py", "TABLE['b'] = 2", "changed indirect"],
+  ["a.py", "TABLE.pop('a')", "changed indirect"],
+  ["a.py", "del TABLE['a']", "changed indirect"],
   ["a.py", "from fast import f", "clean indirect"],
   ["a.py", "TABLE.get('a')\nother[TABLE['a']] = 1\nf.update(1)", "clean clean"],
-  ["a.js", "TABLE.unshift(2);", "indirect indirect"],
-  ["a.js", "TABLE[0] = 2;", "indirect indirect"],
+  ["a.js", "TABLE.unshift(2);", "changed indirect"],
+  ["a.js", "TABLE[0] = 2;", "changed indirect"],
   ["a.js", "TABLE.map(f); other.push(TABLE); f.cache = 1;", "clean clean"],
 ])("in %s, %j leaves a table and its user %s", async (file, added, states) => {
   const repo = await (await Repo.with({ [file]: TABLES[file] as string })).govern("TABLE", "user");
   expect((await repo.write({ [file]: `${TABLES[file]}${added}\n` }).states()).join(" ")).toBe(states);
+});
+
+test("an anchor that never looked for such statements stays clean beside them, and looks once it is confirmed", async () => {
+  const source = `${TABLES["a.py"]}TABLE['b'] = 2\n`;
+  const repo = await (await Repo.with({ "a.py": source })).govern("TABLE", "user");
+  const intent = ".trueup/intents/rule.md";
+  // Users commit these, so they must never change.
+  expect(repo.read(intent).match(/(?<=rebound: ).*/g)).toEqual(["own b4b3fbc8cf5c2c26", "uses b4b3fbc8cf5c2c26"]);
+  repo.write({ [intent]: repo.read(intent).replace(/ +rebound: .*\n/g, "") });
+  expect(await repo.states()).toEqual(["clean", "clean"]);
+  repo.edit("a.py", "1}", "0}").edit("a.py", "TABLE[k]", "TABLE[k, 0]");
+  await confirm({ all: true }, repo);
+  expect(await repo.edit("a.py", "= 2", "= 3").states()).toEqual(["indirect", "indirect"]);
 });
 
 test("a confirmed replacement survives formatting and a rename, and is reported again when it changes", async () => {

@@ -40,6 +40,7 @@ test.each([
   ["status: archved", /^HIGH not-judged .*:2 .* mean `archived`/],
   ["links:\n  - ot: file:a.txt", /^HIGH not-judged .*:3 .*`ot` .* mean `to`/],
   ["links:\n  - to: int:a\n    wyh: So.", /^LOW unknown-key .*:4 .*`wyh` .* mean `why`/],
+  ["links:\n  - to: int:a\n    refund: a", /^LOW unknown-key .*:4 .*`refund` /],
   ["links:\n  - to: int:a\n    usse: {}", /^HIGH unknown-key .*:4 .*`usse` .* mean `uses`/],
   ["version: 2\nevidence:\n  - comand: x", /^HIGH not-judged .*:4 .*`comand` .* mean `command`/],
   ["supersedes: old-rlue", /^LOW unknown-belief .* mean int:old-rule/],

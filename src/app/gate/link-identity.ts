@@ -15,10 +15,11 @@ export async function linkIdentity(
   const { belief, link, now, cause, state } = verdict;
   const text = beliefs.textDigest(belief);
   const today = await judge.stamp(now ?? link.to, text);
-  const uses =
+  const uses: unknown[] =
     cause.kind === "uses-changed"
       ? [cause.uses.map((id) => [id, today?.uses[id]?.hash]), cause.importsChanged && today?.imports]
       : [];
+  if (cause.kind === "replaced" || (cause.kind === "uses-changed" && cause.rebound)) uses.push(today?.rebound);
   const fingerprint = digest(JSON.stringify([cause.kind, text, today?.hash, today?.exposure, uses]));
   // Under another policy, a change to what it uses is no worse than the warning that it would be elsewhere.
   const isWatched = state === "changed" && config.check.indirect === "fail" && today && link.to.startsWith("sym:");

@@ -22,8 +22,13 @@ export interface Anchor extends Print {
   text: string;
   /** What it directly uses, by locator, in order of first use. */
   uses: Record<string, UsedPrint>;
-  /** The digests of the imports that it uses from outside the repository, and of what replaces or alters it or its uses. */
+  /** The digest of the imports that it uses from outside the repository. */
   imports?: string;
+  /**
+   * The later statements that replace or alter it (`own DIGEST`), or only what it uses (`uses DIGEST`), or `none`. An
+   * anchor without this never looked for them, so finding some shows no change.
+   */
+  rebound?: string;
   exposure?: string;
   /** How many syntax errors its file had. A grammar can fail on valid code, and that must not fail the link for ever. */
   errors?: number;

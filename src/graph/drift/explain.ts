@@ -50,6 +50,8 @@ function messageOf(evidence: Evidence, { belief, link, cause, now, isReworded }:
       return `${code} has no fingerprint: the link was never confirmed.`;
     case "exposure":
       return `${code} went from ${cause.before ?? "not exported"} to ${cause.after ?? "not exported"}.${also}`;
+    case "replaced":
+      return `${code} is the same, but ${cause.path}:${cause.line} now replaces or alters it.${also}`;
     case "syntax-error":
       return `${code} cannot be judged: ${cause.path}:${cause.line} has a syntax error.`;
     case "not-indexed":

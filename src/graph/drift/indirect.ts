@@ -4,13 +4,13 @@ import type { Dependency } from "../code/edges.ts";
 import type { Resolver } from "../code/resolver.ts";
 import type { Anchor } from "./anchor.ts";
 import type { Renames } from "./renames.ts";
-import { isOnlyAType, rebindingsIn, usageOf } from "./stamp.ts";
+import { isOnlyAType, reboundPrint, usageOf } from "./stamp.ts";
 import { type PastSymbol, pastSymbol } from "./vanished.ts";
 
 export interface UsageChanges {
   /** What it used that is no longer the same, and what its unchanged names now lead to instead. */
   changed: string[];
-  /** Its names come from other imports than before, or `rebound` is set. */
+  /** Its names come from other imports than before. */
   importsChanged: boolean;
   /** Set if what replaces or alters it, or what it uses, is not as before: where that happens now, as `file:line`. */
   rebound: string[] | undefined;
@@ -25,7 +25,8 @@ export async function usageChanges(
   now: SymbolRef,
   anchor: Anchor,
 ): Promise<UsageChanges> {
-  const { dependencies, imports, rebound } = usageOf(resolver, now);
+  const usage = usageOf(resolver, now);
+  const { dependencies, imports, rebound } = usage;
   const current = new Map(dependencies.map((dependency) => [idOf(dependency.ref), dependency]));
   const unexplained = new Set(dependencies.filter(({ ref }) => !(idOf(ref) in anchor.uses)));
   const order = new Map(dependencies.map((dependency, place) => [dependency, place]));
@@ -73,7 +74,7 @@ export async function usageChanges(
     changed: changed.length > 0 ? changed : added,
     importsChanged: imports !== anchor.imports || isSwapped,
     rebound:
-      rebindingsIn(imports) === rebindingsIn(anchor.imports)
+      anchor.rebound === undefined || anchor.rebound === reboundPrint(now, usage)
         ? undefined
         : rebound.map(({ path, symbol }) => `${path}:${symbol.rebound?.line}`),
     followedRename,

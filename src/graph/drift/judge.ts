@@ -17,6 +17,7 @@ export type Cause =
   | { kind: "edited" }
   | { kind: "never-confirmed" }
   | { kind: "exposure"; before: string | undefined; after: string | undefined }
+  | { kind: "replaced"; path: string; line: number }
   | { kind: "syntax-error"; path: string; line: number }
   | { kind: "not-indexed"; path: string; reason: string }
   | { kind: "deleted"; lookalikes: string[] }
@@ -89,6 +90,7 @@ export class Judge {
     return {
       ...fresh,
       imports: cause.importsChanged ? "unconfirmed" : fresh.imports,
+      rebound: cause.rebound ? old.rebound : fresh.rebound,
       uses: Object.fromEntries([...kept, ...stale]),
     };
   }
@@ -125,10 +127,13 @@ export class Judge {
     if (ref.path === past.path && ref.symbol.exposure !== anchor.exposure) {
       return { cause: { kind: "exposure", before: anchor.exposure, after: ref.symbol.exposure }, ref };
     }
+    // An edit to such a statement is only `indirect`, since renames in it are not followed.
+    if (ref.symbol.rebound && anchor.rebound?.startsWith("own") === false)
+      return { cause: { kind: "replaced", path: ref.path, line: ref.symbol.rebound.line }, ref };
     const { changed, followedRename, ...bindings } = await usageChanges(this.resolver, this.renames, ref, anchor);
     return {
       cause:
-        changed.length > 0 || bindings.importsChanged
+        changed.length > 0 || bindings.importsChanged || bindings.rebound
           ? { kind: "uses-changed", uses: changed, ...bindings }
           : { kind: "same" },
       ref,

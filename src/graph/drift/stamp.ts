@@ -1,4 +1,5 @@
 import { CONSTRUCTOR_NAMES, isType, ownName, type SymbolFacts } from "../../languages/file-facts.ts";
+import { languageOf } from "../../languages/registry.ts";
 import { digest } from "../../model/digest.ts";
 import { idOf, type SymbolRef, symbolsInside } from "../code/code-base.ts";
 import { type Dependency, dependenciesIn } from "../code/edges.ts";
@@ -9,13 +10,11 @@ import { copiesOf, wholeFiles } from "./copies.ts";
 import type { Evidence } from "./evidence.ts";
 import { recordTwins } from "./twins.ts";
 
-const REBOUND = "rebound";
-
 export interface Usage {
   dependencies: Dependency[];
   /** Of the symbol and what it uses, those that their files go on to replace or alter. */
   rebound: SymbolRef[];
-  /** As in an anchor. */
+  /** The digest of the outside imports that it uses. */
   imports: string | undefined;
 }
 
@@ -43,14 +42,13 @@ export function usageOf(resolver: Resolver, ref: SymbolRef): Usage {
   }
   const used = dependencies.filter((each) => !each.guess && !isOnlyAType(each.ref.symbol)).map((each) => each.ref);
   const rebound = [ref, ...used].filter(({ symbol }) => symbol.rebound);
-  const rebindings = rebound.length > 0 && digest(rebound.map(({ symbol }) => symbol.rebound?.hash).join());
-  const digests = [externals.size > 0 && digest([...externals].join("\n")), rebindings && `${REBOUND} ${rebindings}`];
-  return { dependencies, rebound, imports: digests.filter(Boolean).join(" ") || undefined };
+  return { dependencies, rebound, imports: externals.size > 0 ? digest([...externals].join("\n")) : undefined };
 }
 
-/** The part of an anchor's `imports` that is about `Usage.rebound`. */
-export function rebindingsIn(imports: string | undefined): string | undefined {
-  return imports?.split(REBOUND)[1];
+/** As `Anchor.rebound`. */
+export function reboundPrint({ symbol }: SymbolRef, { rebound }: Usage): string {
+  if (rebound.length === 0) return "none";
+  return `${symbol.rebound ? "own" : "uses"} ${digest(rebound.map((each) => each.symbol.rebound?.hash).join())}`;
 }
 
 /** Calling a type calls its constructor. */
@@ -74,8 +72,8 @@ export function isOnlyAType({ kind }: SymbolFacts): boolean {
 /** An anchor for a symbol as it is now. `text` is the digest of the governing text. */
 export function stampSymbol(resolver: Resolver, ref: SymbolRef, text: string): Anchor {
   const { path, symbol } = ref;
-  const { dependencies, imports } = usageOf(resolver, ref);
-  const uses = dependencies.map(({ ref: used, guess }): [string, UsedPrint] => [
+  const usage = usageOf(resolver, ref);
+  const uses = usage.dependencies.map(({ ref: used, guess }): [string, UsedPrint] => [
     idOf(used),
     { hash: used.symbol.hash, shape: used.symbol.shape, isType: isOnlyAType(used.symbol), isGuess: guess },
   ]);
@@ -84,7 +82,8 @@ export function stampSymbol(resolver: Resolver, ref: SymbolRef, text: string): A
     shape: symbol.shape,
     text,
     uses: Object.fromEntries(uses),
-    imports,
+    imports: usage.imports,
+    rebound: languageOf(path)?.rebindings && reboundPrint(ref, usage),
     exposure: symbol.exposure,
     errors: resolver.code.facts(path)?.errorLines.length || undefined,
     twins: recordTwins({ path, name: symbol.name }, copiesOf(resolver.code, path, symbol)),

@@ -25,7 +25,9 @@ export function evidenceDue(beliefs: BeliefSet, { belief, state, cause }: Verdic
 /** Evidence speaks for the text that it was declared for, and for code that was once confirmed and still parses. */
 function isExcusable({ belief, cause, isReworded }: Verdict): boolean {
   return (
-    belief.evidence?.sufficient === true && !isReworded && ["edited", "exposure", "uses-changed"].includes(cause.kind)
+    belief.evidence?.sufficient === true &&
+    !isReworded &&
+    ["edited", "exposure", "replaced", "uses-changed"].includes(cause.kind)
   );
 }
 

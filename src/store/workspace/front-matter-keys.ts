@@ -6,6 +6,8 @@ import type { Fields } from "./yaml-fields.ts";
 
 /** Without one of these, something would go unjudged. */
 const GATING = ["links", "to", "uses", "imports", "exposure", "twins"];
+/** Files were stored before these keys existed, perhaps with a `refund` of the user's own. */
+const LATER_KEYS = ["rebound"];
 export const CODE_LOCATOR = /(?<![\w/])(?:sym:[^\s#]+#|file:(?!\/\/))\S/;
 /** The key of an item of evidence, or the start of a usual test command. */
 const COMMAND =
@@ -23,7 +25,8 @@ export function checkKeys(document: MarkdownDocument, fields: Fields, known: rea
     if (texts.length > 0 && texts.every((text) => /^https?:\/\//.test(text))) continue;
     const unknown = `\`${excerpt(key, 60)}\` is not a known key`;
     const refused = misspelt(key, known);
-    if (refused) throw fields.problem(key, `${unknown}.`, `Did you mean \`${refused}\`? ${OWN_KEY}`);
+    if (refused && !LATER_KEYS.includes(refused))
+      throw fields.problem(key, `${unknown}.`, `Did you mean \`${refused}\`? ${OWN_KEY}`);
     const meant = resembled(key, known);
     const line = fields.lineOf(key);
     if (meant) {
