@@ -15,6 +15,7 @@ const CONVERSIONS = ["toString", "valueOf", "@@toPrimitive"];
 export class HiddenCode {
   /** The places that look at a proxy, or at an object that was given accessors after it was made. */
   private readonly traps = new Set<Value>();
+  private readonly neverConverted = new Set<Thing>();
   private readonly runsCode = new Map<Value, boolean>();
 
   constructor(
@@ -61,10 +62,14 @@ export class HiddenCode {
 
   /** Whether making a primitive of it runs a method of the program. */
   private converts(object: Value): boolean {
-    const defines = (thing: Thing, depth: number): boolean =>
-      CONVERSIONS.some((name) => thing.defines?.has(name)) ||
-      (depth < 8 && !!thing.parents?.some((parent) => defines(parent, depth + 1)));
-    return this.heap.thingsOf(object).some((thing) => defines(thing, 0));
+    const things = new Set(this.heap.thingsOf(object));
+    for (const thing of things) {
+      if (this.neverConverted.has(thing)) continue;
+      if (CONVERSIONS.some((name) => thing.defines?.has(name))) return true;
+      for (const parent of thing.parents ?? []) things.add(parent);
+    }
+    for (const thing of things) this.neverConverted.add(thing);
+    return false;
   }
 
   /** Whether looking at an object can run a getter that no name picks, a generator's body, or its own conversion. */
