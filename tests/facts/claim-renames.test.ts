@@ -100,3 +100,12 @@ test("a Bosatsu package is followed to its new name", async () => {
   const repo = await standing([claim], { "a.bosatsu": "package Shop/Price\ndef pair(n): (n, n)\n" });
   expect(await saved(repo.edit("a.bosatsu", "Price", "Cost").commit())).toEqual(["Shop/Cost"]);
 });
+
+test("a claim that is a belief's evidence is followed too", async () => {
+  const repo = await standing([], { "review.json": JSON.stringify([REACHES]) });
+  await repo.govern("sym:src/main.ts#id");
+  await trueup.evidence({ from: "int:rule", claims: ["review.json"] }, repo);
+  move(repo.commit(), COMMON, "src/util.ts");
+  expect(await rules(repo)).toEqual([]);
+  expect(await rules(repo.remove("src/util.ts"))).toEqual(["unknown-evidence"]);
+});

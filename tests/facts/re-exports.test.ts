@@ -180,6 +180,8 @@ describe("layers", () => {
       "ui/near.ts": 'import { mark } from "../barrel";',
       "ui/far.ts": 'import { other } from "../barrel";',
       "ui/whole.ts": 'import * as all from "../barrel";\nconsole.log(all);',
+      "helper.js": 'exports.mark = require("./core").mark;\nexports.run = () => exports.mark(1);',
+      "ui/helped.ts": 'import { run } from "../helper";',
       "ui/effect.ts": 'import "../barrel";',
       ".trueup/config.yaml": "facts:\n  flows: [flows.yaml]\n",
       "flows.yaml": `layers:
@@ -187,11 +189,11 @@ describe("layers", () => {
   - { name: shared, packages: ${shared}, may-reach: core }
   - { name: core, packages: core.ts }\n`,
     };
-    const claims = ["near", "far", "whole", "effect"].map((name) => ({
+    const claims = ["near", "far", "whole", "effect", "helped"].map((name) => ({
       kind: "no-flow-divergence",
       package: `ui/${name}.ts`,
     }));
-    expect(await verdicts(files, claims)).toEqual(["refuted", "supported", "not-provable", ofEffect]);
+    expect(await verdicts(files, claims)).toEqual(["refuted", "supported", "not-provable", ofEffect, "refuted"]);
   });
 });
 
@@ -203,6 +205,8 @@ test("a target can be a folder", async () => {
     "ui/a.ts": 'import { a } from "../core/a";',
     "ui/b.ts": 'import { b } from "../core-two/b";',
     "data.ts": 'import data from "./core/data.json";',
+    "ui-data/a.ts": 'import { data } from "../barrel";',
+    "barrel.ts": 'export { default as data } from "./core/data.json";',
     "lazy.ts": 'export const load = (name: string) => import("./core/x" + name);',
   };
   const only = (...targets: string[]) => ({
@@ -216,6 +220,7 @@ test("a target can be a folder", async () => {
     ["refuted", apart("ui/a.ts", "./core/**")],
     ["supported", apart("ui/b.ts", "core")],
     ["refuted", apart("data.ts", "core/")],
+    ["refuted", apart("ui-data", "core")],
     ["not-provable", apart("lazy.ts", "core")],
     ["supported", apart("lazy.ts", "ui")],
     ["not-provable", apart("ui", "cor")],

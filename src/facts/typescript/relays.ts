@@ -1,5 +1,6 @@
 import { remembered } from "../../model/memo.ts";
 import { groupBy } from "../../model/order.ts";
+import { folderOf, joinPath } from "../../model/paths.ts";
 import type { Relay } from "../form.ts";
 import type { World } from "./context.ts";
 import { type Dealings, dealingsOf, type Extent, type Handover } from "./handovers.ts";
@@ -29,6 +30,7 @@ interface Sources {
 
 /** A cycle that adds a key at each turn would never end. */
 const LONGEST_PATH = 12;
+const RUNS_CODE = /\bfunction\b|=>|\)\s*\{|\bexports\.[\w.]+\(/;
 
 /** Follows every name that a file imports through the files that only pass it on. `unread` files were not analysed. */
 export function recordRelays(world: World, unread: ReadonlySet<Module>): void {
@@ -51,7 +53,7 @@ class Barrels {
     }
   }
 
-  record({ output, file }: Module): void {
+  record({ output, file, isEsModule, assignsExports }: Module): void {
     const { takings, handovers, used } = this.byName.get(file.path) as Barrel;
     const relays = new Map<string, Relay>();
     for (const { target, path, line, extent } of takings) {
@@ -78,6 +80,8 @@ class Barrels {
       }
     }
     output.relays = [...relays.values()];
+    // CommonJS code can use its own exports through `exports` or `this`.
+    if ((!isEsModule || assignsExports) && RUNS_CODE.test(file.source.text)) return;
     output.onlyPassesOn = [...new Set(handovers.map(({ target }) => target))].filter((target) => !used.has(target));
   }
 
@@ -85,7 +89,7 @@ class Barrels {
   private onward(barrel: Barrel, { path: asked, extent, isCertain, through }: Request): Request[] {
     const { module, placed, names, handovers } = barrel;
     const step = (from: Handover, rest: string[], isSure: boolean, wanted = extent): Request => ({
-      target: from.target,
+      target: this.fromRoot(from.target, module),
       path: [...from.path, ...rest],
       extent: wanted,
       isCertain: isCertain && isSure,
@@ -123,6 +127,11 @@ class Barrels {
       return [...named, ...known.filter(({ spread }) => spread === "certain").map((each) => step(each, path, false))];
     if (known.length > 0) return known.map((each) => step(each, path, each.spread !== "possible"));
     return open.map((each) => step(each, path, !each.spread || (module.isEsModule && open.length === 1)));
+  }
+
+  /** A file that is not code is named by its specifier, which means another file to the barrel's importers. */
+  private fromRoot(target: string, { file }: Module): string {
+    return this.byName.has(target) || !/^\.\.?\//.test(target) ? target : joinPath(folderOf(file.path), target);
   }
 
   private sourcesOf({ placed }: Barrel, name: string): Sources {
