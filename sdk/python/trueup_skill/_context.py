@@ -53,8 +53,10 @@ def _command_result(result: Json) -> CommandResult:
     return CommandResult(result["exit_code"], result["stdout"], result["stderr"], timed_out, truncated)
 
 
-def _is_failure(value: object) -> bool:
-    return value is False or (isinstance(value, CommandResult) and value.exit_code != 0)
+def _hides_failure(values: Sequence[object]) -> bool:
+    """A list of nothing but failed commands does not: it is how one requires that some test fails."""
+    passed = {value.exit_code == 0 for value in values if isinstance(value, CommandResult)}
+    return len(passed) == 2 or any(value is False for value in values)
 
 
 class Context:
@@ -209,7 +211,7 @@ class Context:
                 raise TypeError(f"Await or call the condition of: {claim}")
             if isinstance(ok, CommandResult):
                 raise TypeError(f"Compare the command's exit_code with 0 in: {claim}")
-            if isinstance(ok, Iterator) or (isinstance(ok, (list, tuple)) and any(map(_is_failure, ok))):
+            if isinstance(ok, Iterator) or (isinstance(ok, (list, tuple)) and _hides_failure(ok)):
                 raise TypeError(f"A list or a generator counts as true. Use all() in: {claim}")
             if not isinstance(claim, str) or not claim:
                 raise TypeError("A requirement needs a claim.")
