@@ -47,9 +47,16 @@ export function tool<Args extends unknown[], Result>(
   };
 }
 
+/** `{ signal: "SIGKILL" }` and `{ context: "billing" }` are options of the tool's own, and must be compared. */
+function isContext(arg: unknown): boolean {
+  if (typeof arg !== "object" || arg === null) return false;
+  const isPlain = Object.getPrototypeOf(arg) === Object.prototype;
+  const isOption = (key: string): boolean =>
+    isPlain && key !== "toolCallId" && ["string", "number"].includes(typeof Reflect.get(arg, key));
+  return CONTEXT_KEYS.some((key) => key in arg && !isOption(key));
+}
+
 function argumentsIn(args: unknown[]): unknown {
-  const isContext = (arg: unknown): boolean =>
-    typeof arg === "object" && arg !== null && CONTEXT_KEYS.some((key) => key in arg);
   const own = isContext(args[1]) ? args.slice(0, 1) : args;
   return own.length > 1 ? own : (own[0] ?? {});
 }

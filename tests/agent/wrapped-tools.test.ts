@@ -91,6 +91,15 @@ describe("tool()", () => {
     expect(shop.seen.map(({ url }) => url)).toEqual(["/refund"]);
   });
 
+  test("in TypeScript compares a second argument that only shares a key with a framework's context", async () => {
+    const { project, run } = await recorded({
+      "agent.mjs": `${ASK} import { tool } from "trueup/agent";
+        await tool("stop", () => "stopped")(7, { signal: await ask("hi") });`,
+    });
+    expect((await driveAgent(project, run, { ask: saying("refund") })).misses).toEqual([]);
+    expect((await driveAgent(project, run, { ask: saying("SIGKILL") })).misses).toMatchObject([{ call: "stop" }]);
+  });
+
   const python = agentPython();
   if (python)
     test("in Python does the same, sync and async", async () => {
