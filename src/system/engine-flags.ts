@@ -16,6 +16,13 @@ export function setEngineFlag(flag: string, opposite?: string): void {
   shared[CHANGED].opposites.set(flag, opposite);
 }
 
+/** For a run of seconds over trees, where V8 optimising in these ways takes a core for longer than it saves. */
+export function optimiseLessEagerly(): void {
+  setEngineFlag("--max-inlined-bytecode-size-cumulative=150", "--max-inlined-bytecode-size-cumulative=920");
+  setEngineFlag("--no-turbo-inline-array-builtins", "--turbo-inline-array-builtins");
+  setEngineFlag("--no-turbo-loop-peeling", "--turbo-loop-peeling");
+}
+
 export function canRestoreFlags(): boolean {
   return ![...(shared[CHANGED]?.opposites.values() ?? [])].includes(undefined);
 }

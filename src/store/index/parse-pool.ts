@@ -2,7 +2,7 @@ import type { Worker } from "node:worker_threads";
 import { languageOf } from "../../languages/registry.ts";
 import { groupBy } from "../../model/order.ts";
 import { assetPath } from "../../system/assets.ts";
-import { setEngineFlag } from "../../system/engine-flags.ts";
+import { optimiseLessEagerly, setEngineFlag } from "../../system/engine-flags.ts";
 import type { FileRecord, IndexJob } from "./file-record.ts";
 import { claim, type ParsedBatch, parseBatch, type SharedWork } from "./shared-work.ts";
 
@@ -12,12 +12,6 @@ const MAX_THREADS = 8;
 const BATCH_BYTES = 60_000;
 const HUGE_BYTES = 200_000;
 
-/** Optimising the tree walks in these ways takes a core from the workers for longer than it saves. */
-const LESS_EAGER_OPTIMISER = [
-  "--max-inlined-bytecode-size-cumulative=150",
-  "--no-turbo-inline-array-builtins",
-  "--no-turbo-loop-peeling",
-];
 const HARMFUL_TO_WALKS = [
   // A large file's tree outlives a collection, after which V8 would make every tree in the old generation.
   "allocation-site-pretenuring",
@@ -63,7 +57,7 @@ async function startWorkers(usefulThreads: number): Promise<Worker[]> {
   const length = Math.min(usefulThreads, os.availableParallelism()) - 1;
   const workers = Array.from({ length }, () => new threads.Worker(assetPath("workers/parse.js"), { execArgv: [] }));
   // The workers go first: once V8's flags have changed, they must compile Node's own modules from source.
-  for (const flag of LESS_EAGER_OPTIMISER) setEngineFlag(flag);
+  optimiseLessEagerly();
   if (length > 0) for (const feature of HARMFUL_TO_WALKS) setEngineFlag(`--no-${feature}`);
   startRuntime("long");
   return workers;

@@ -3,6 +3,7 @@ import type ts from "typescript-api";
 import type { Compiler, OpenedProgram, OwnFile } from "../../../facts/typescript/opened.ts";
 import { compareText, groupBy, sorted } from "../../../model/order.ts";
 import type { FactsConfig } from "../../../store/workspace/facts-config.ts";
+import { optimiseLessEagerly } from "../../../system/engine-flags.ts";
 import { loadTypeScript } from "../../../system/typescript.ts";
 import { type DiskInputs, WatchedDisk } from "../../../system/watched-disk.ts";
 import type { Sources } from "../sources.ts";
@@ -14,6 +15,9 @@ import { buildProgram } from "./program.ts";
 import { Resolver } from "./resolver.ts";
 import { compilerPath, isBelow, isComponentFile, isDeclarationFile } from "./source-paths.ts";
 import { areasOf, survey } from "./survey.ts";
+
+/** With fewer, new flags cost more than they save: the sandbox must then compile Node's own modules from source. */
+const MANY_FILES = 30;
 
 export interface OpenedTypeScript extends OpenedProgram {
   /** What the program depends on, for the cache. Ask after lowering, which may resolve more imports. */
@@ -49,6 +53,7 @@ export function openTypeScript(
     isDeclarationFile(file) && governing.has(configs.governing(file)) && declaresGlobals(disk.read(file) ?? "");
   const ambient = found.files.filter(isAmbient);
   const roots = sorted(new Set([...connected.filter((file) => !isComponentFile(file)), ...ambient]));
+  if (roots.length >= MANY_FILES) optimiseLessEagerly();
   const { program, unparsed } = buildProgram(ts, roots, { root, configs: [...governing], disk, resolver });
 
   const namedPaths = new Map(named.map((file, index) => [file, sources.typescript[index] as string]));
