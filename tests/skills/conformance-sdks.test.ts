@@ -165,7 +165,11 @@ describe("Python", () => {
   test.each([
     ["a question that is not JSON", 'ctx.agent_task("a", "Do.", {1, 2})', "A set cannot be written"],
     ["a list as a condition", 'ctx.require([True, False], "it holds")', "Use all()"],
-    ["results as a condition", 'ctx.require(ctx.run_commands("a", ["true", "false"]), "it holds")', "Use all()"],
+    [
+      "results as a condition",
+      'from trueup_skill import CommandResult as R; ctx.require([R(code, "", "", False, False) for code in (0, 1)], "it holds")',
+      "Use all()",
+    ],
     ["a generator as a condition", 'ctx.require((n > 1 for n in [0]), "it holds")', "Use all()"],
     ["a coroutine as a condition", 'ctx.require(asyncio.sleep(0), "it holds")', "Await or call"],
   ])("%s fails the program, even inside try", async (_, statement, message) => {
