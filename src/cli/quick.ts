@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { errorCode } from "../model/errors.ts";
+import { parsedJson } from "../model/json.ts";
 import { decodeText } from "../model/text.ts";
 import { readHostInput } from "../system/host-input.ts";
 import type { QuickCall } from "./quick-call.ts";
@@ -22,18 +23,10 @@ export async function runQuick({ words: [name, host = "", event = ""], flags, cw
     import("../app/statusline.ts"),
     import("../report/statusline.ts"),
   ]);
-  const input = parsedOrEmpty(await readInput(INPUT_WAIT_MS.statusline).catch(() => ""));
+  const input: object = Object(parsedJson(await readInput(INPUT_WAIT_MS.statusline).catch(() => "")));
   const checksForUpdates = flags.includes("--update-check") || process.env.TRUEUP_UPDATE_CHECK === "1";
   const result = await statusline(input, { cwd, checksForUpdates });
   write(flags.includes("--json") ? JSON.stringify(result) : statuslineText(result));
-}
-
-function parsedOrEmpty(json: string): object {
-  try {
-    return Object(JSON.parse(json));
-  } catch {
-    return {};
-  }
 }
 
 async function readInput(waitMs: number): Promise<string> {
